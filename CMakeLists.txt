@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(DWConv VERSION 0.1.0 LANGUAGES C CXX)
+
+option(DWCONV_BUILD_COMPILER "Build the compiler and tools, which need MLIR 22" ON)
+option(DWCONV_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(DWConvDefaults)
+if(DWCONV_BUILD_COMPILER)
+  include(DWConvMLIR)
+  add_subdirectory(include/dwconv)
+endif()
+
+add_subdirectory(lib)
+if(DWCONV_BUILD_COMPILER)
+  add_subdirectory(tools)
+endif()
+if(DWCONV_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

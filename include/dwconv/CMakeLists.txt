@@ -1,0 +1,15 @@
+add_subdirectory(Dialect)
+
+foreach(folder IN ITEMS
+    Conversion/Import
+    Conversion/ToHost
+    Conversion/ToLinalg
+    Conversion/ToSPIRV
+    Transforms/Legalize
+    Transforms/Packing
+    Transforms/Scheduling
+    Transforms/Tiling)
+  cmake_path(GET folder FILENAME group)
+  dwconv_tablegen(${folder}/Passes.td
+    ${folder}/Passes.h.inc "-gen-pass-decls -name ${group}")
+endforeach()
