@@ -86,7 +86,8 @@ endfunction()
 # Debian's MLIR targets all depend on the shared libLLVM, so the archives are
 # named by file. The linker takes only what the binary uses.
 function(dwconv_link_mlir_archives target)
-  foreach(library IN LISTS MLIR_ALL_LIBS)
+  get_property(libraries GLOBAL PROPERTY MLIR_ALL_LIBS)
+  foreach(library IN LISTS libraries)
     get_target_property(kind ${library} TYPE)
     if(kind STREQUAL "STATIC_LIBRARY")
       list(APPEND archives "$<TARGET_FILE:${library}>")
