@@ -1,0 +1,14 @@
+dwconv_add_library(DWConvDialect
+  Attributes.cpp
+  ConvOp.cpp
+  ConvSpec.cpp
+  ConvVerifier.cpp
+  Dialect.cpp
+  DispatchOps.cpp
+  Interfaces.cpp
+  KernelOps.cpp
+  Layout.cpp
+  LayoutOps.cpp
+  LegalOps.cpp
+  Syntax.cpp
+  Types.cpp)

@@ -1,0 +1,1 @@
+dwconv_add_program(dwconv-opt dwconv-opt.cpp LINK DWConvCompiler)

@@ -1,0 +1,40 @@
+// Judges, lists and ranks the schedules of a problem.
+
+#ifndef DWCONV_TRANSFORMS_SCHEDULING_SCHEDULES_H
+#define DWCONV_TRANSFORMS_SCHEDULING_SCHEDULES_H
+
+#include "dwconv/Transforms/Scheduling/Problem.h"
+
+#include <random>
+
+namespace mlir::dwconv {
+
+/// Returns why no schedule can run `problem` on `target`, if none can.
+std::optional<std::string> findProblemFault(const Problem &problem,
+                                            TargetAttr target);
+
+/// Returns why `schedule` cannot run `problem` on `target`, if it cannot. The
+/// cost model's, the tuner's and the user's schedules all pass through here.
+std::optional<std::string> findScheduleFault(const Problem &problem,
+                                             ScheduleAttr schedule,
+                                             TargetAttr target);
+
+struct Candidate {
+  ScheduleAttr schedule;
+  /// The cost model's estimate.
+  double microseconds;
+};
+
+/// Returns up to `limit` legal schedules that are worth timing, starting with
+/// the cost model's choice. The list is empty only if the problem has a fault.
+SmallVector<Candidate> rankSchedules(const Problem &problem, TargetAttr target,
+                                     size_t limit);
+
+/// Returns a legal schedule drawn from all of them, sensible or not, for
+/// testing. Returns null only if the problem has a fault.
+ScheduleAttr drawSchedule(const Problem &problem, TargetAttr target,
+                          std::mt19937_64 &random);
+
+} // namespace mlir::dwconv
+
+#endif // DWCONV_TRANSFORMS_SCHEDULING_SCHEDULES_H
