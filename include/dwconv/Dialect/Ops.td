@@ -85,11 +85,9 @@ def DWConv_ConvOp : DWConv_Op<"conv", [
     oilist(`strides` custom<WindowList>($strides, $static_strides)
          | `dilations` custom<WindowList>($dilations, $static_dilations)
          | `low` custom<WindowList>($low, $static_low)
-         | `high` custom<WindowList>($high, $static_high)
-         | `input_dilations` $input_dilations
-         | `pad_mode` $pad_mode
-         | `schedule` $schedule
-         | `abi` $abi)
+         | `high` custom<WindowList>($high, $static_high))
+    (`input_dilations` $input_dilations^)?
+    (`pad_mode` $pad_mode^)? (`schedule` $schedule^)? (`abi` $abi^)?
     attr-dict `->` custom<Laid>(type($output), $output_layout)
     (`,` type($new_state)^)? ($epilogue^)?
   }];

@@ -1,3 +1,5 @@
 dwconv_add_library(DWConvScheduling
-  ${PROJECT_BINARY_DIR}/Precompiled.cpp
+  Problem.cpp
+  Profiles.cpp
+  SetTarget.cpp
   LINK DWConvDialect)

@@ -41,6 +41,7 @@ struct Problem {
   /// The epilogue's tensor operands.
   SmallVector<Operand> extras;
   Operand output;
+  std::optional<Operand> newState;
 
   PerAxis<Window> window;
   int64_t multiplier = 1;
