@@ -1,3 +1,4 @@
+add_subdirectory(Common)
 add_subdirectory(dwconv-bench)
 add_subdirectory(dwconv-compile)
 add_subdirectory(dwconv-opt)

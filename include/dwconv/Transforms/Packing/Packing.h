@@ -1,0 +1,25 @@
+// The choice that steers the packing passes.
+
+#ifndef DWCONV_TRANSFORMS_PACKING_PACKING_H
+#define DWCONV_TRANSFORMS_PACKING_PACKING_H
+
+#include <cstdint>
+
+namespace mlir::dwconv {
+
+/// The layouts that convolutions use inside a function. Arguments and results
+/// keep the layouts of their types.
+enum class Packing : uint8_t {
+  /// Whichever the target's family runs best.
+  Auto,
+  /// The layouts as they are written.
+  None,
+  /// Buffers with blocks of four channels.
+  C4,
+  /// Textures with four channels in a texel.
+  Texture,
+};
+
+} // namespace mlir::dwconv
+
+#endif // DWCONV_TRANSFORMS_PACKING_PACKING_H
