@@ -1,3 +1,3 @@
 dwconv_add_library(DWConvImport
-  ${PROJECT_BINARY_DIR}/Precompiled.cpp
+  Import.cpp
   LINK DWConvDialect)
