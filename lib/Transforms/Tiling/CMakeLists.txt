@@ -1,3 +1,3 @@
 dwconv_add_library(DWConvTiling
-  ${PROJECT_BINARY_DIR}/Precompiled.cpp
-  LINK DWConvDialect)
+  Tile.cpp
+  LINK DWConvScheduling)

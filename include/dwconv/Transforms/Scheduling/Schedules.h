@@ -19,6 +19,13 @@ std::optional<std::string> findScheduleFault(const Problem &problem,
                                              ScheduleAttr schedule,
                                              TargetAttr target);
 
+/// The schedule of a conv, a pack or an unpack; null if it has none.
+ScheduleAttr getSchedule(Operation *op);
+void setSchedule(Operation *op, ScheduleAttr schedule);
+
+/// Reports an error unless the schedule of `op` can run on its target.
+LogicalResult verifySchedule(Operation *op, const Problem &problem);
+
 struct Candidate {
   ScheduleAttr schedule;
   /// The cost model's estimate.
@@ -29,6 +36,10 @@ struct Candidate {
 /// the cost model's choice. The list is empty only if the problem has a fault.
 SmallVector<Candidate> rankSchedules(const Problem &problem, TargetAttr target,
                                      size_t limit);
+
+/// Says what the cost model expects of a schedule, and what bounds it.
+std::string explainSchedule(const Problem &problem, ScheduleAttr schedule,
+                            TargetAttr target);
 
 /// Returns a legal schedule drawn from all of them, sensible or not, for
 /// testing. Returns null only if the problem has a fault.
