@@ -1,0 +1,1 @@
+dwconv_add_gtest(LayersTest BuilderTest.cpp CsvTest.cpp LINK DWConvLayers)
