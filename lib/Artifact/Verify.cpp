@@ -273,8 +273,7 @@ bool Verifier::check(const ParameterValue &value, const ParameterT &parameter,
   if (!known(value.source(), "a parameter source"))
     return false;
   if (value.source() == ParameterSource::Expression)
-    return expr(value.index()) &&
-           expect(!wantsFloat, "an f32 parameter to come from an argument");
+    return expr(value.index());
   if (!index(value.index(), function.arguments.size(), "an argument"))
     return false;
   const ValueT &argument = *function.arguments[value.index()];

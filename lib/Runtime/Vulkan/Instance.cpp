@@ -61,24 +61,27 @@ Status Instance::create(bool validate) {
       .ppEnabledLayerNames = &layer,
       .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
       .ppEnabledExtensionNames = extensions.data()};
+  VkDebugUtilsMessengerCreateInfoEXT listener = describeListener();
+  if (canListen)
+    info.pNext = &listener;
   VkInstance made{};
   DWCONV_TRY(check(createInstance(&info, nullptr, &made), "start Vulkan"));
   instance = made;
   api.loadInstance(lookUp, instance);
-  return canListen ? listen() : DWCONV_OK;
+  if (!canListen)
+    return DWCONV_OK;
+  return check(api.vkCreateDebugUtilsMessengerEXT(instance, &listener, nullptr,
+                                                  &messenger),
+               "listen to the validation layer");
 }
 
-Status Instance::listen() {
-  VkDebugUtilsMessengerCreateInfoEXT info{
-      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-      .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
-                         VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
-      .pfnUserCallback = onMessage,
-      .pUserData = this};
-  return check(
-      api.vkCreateDebugUtilsMessengerEXT(instance, &info, nullptr, &messenger),
-      "listen to the validation layer");
+VkDebugUtilsMessengerCreateInfoEXT Instance::describeListener() {
+  return {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+          .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                             VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+          .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+          .pfnUserCallback = onMessage,
+          .pUserData = this};
 }
 
 VkBool32 Instance::onMessage(VkDebugUtilsMessageSeverityFlagBitsEXT severity,

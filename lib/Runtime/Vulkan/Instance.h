@@ -29,7 +29,7 @@ public:
   uint32_t queueFamily = 0;
 
 private:
-  Status listen();
+  VkDebugUtilsMessengerCreateInfoEXT describeListener();
   static VKAPI_ATTR VkBool32 VKAPI_CALL
   onMessage(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
             VkDebugUtilsMessageTypeFlagsEXT types,
