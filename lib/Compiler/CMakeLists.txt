@@ -1,4 +1,15 @@
 dwconv_add_library(DWConvCompiler
+  Compile.cpp
+  DeviceTarget.cpp
+  Parse.cpp
+  Pipeline.cpp
   Registration.cpp
-  LINK DWConvImport DWConvLegalize DWConvPacking DWConvScheduling DWConvTiling
-       DWConvToHost DWConvToLinalg DWConvToSPIRV)
+  Writer/Function.cpp
+  Writer/MemoryPlan.cpp
+  Writer/Shapes.cpp
+  Writer/Size.cpp
+  Writer/Standalone.cpp
+  Writer/Tables.cpp
+  Writer/Writer.cpp
+  LINK DWConvArtifact DWConvImport DWConvLegalize DWConvPacking DWConvScheduling
+       $<TARGET_NAME_IF_EXISTS:DWConvTarget> DWConvTiling DWConvToHost DWConvToLinalg DWConvToSPIRV)

@@ -1,6 +1,7 @@
 // Makes dwconv known to a context or a tool.
 
 #include "dwconv/Compiler/Registration.h"
+#include "dwconv/Compiler/Pipeline.h"
 #include "dwconv/Conversion/Import/Passes.h"
 #include "dwconv/Conversion/ToHost/Passes.h"
 #include "dwconv/Conversion/ToLinalg/Passes.h"

@@ -1,6 +1,7 @@
 // The flags that dwconv-compile, dwconv-run and dwconv-bench share.
 
 #include "CompileFlags.h"
+#include "dwconv/Compiler/Pipeline.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/Support/Timing.h"
 
@@ -15,25 +16,15 @@ struct Flags {
   cl::opt<Language> language{
       "target",
       cl::desc("The kernels' language (default: the device's, else spirv)"),
-      cl::values(clEnumValN(Language::SPIRV, "spirv", "SPIR-V for Vulkan"),
-                 clEnumValN(Language::MSL, "msl", "Metal Shading Language"),
-                 clEnumValN(Language::WGSL, "wgsl", "WGSL for WebGPU"),
-                 clEnumValN(Language::OpenCL, "opencl", "OpenCL C"),
-                 clEnumValN(Language::GLSL, "glsl", "GLSL")),
-      cl::cat(category)};
+      getLanguageChoices(), cl::cat(category)};
   cl::opt<std::string> profile{
       "profile", cl::value_desc("name"),
       cl::desc("The GPUs to compile for, or 'all' for a variant for each "
                "profile (default: the device, else portable)"),
       cl::cat(category)};
-  cl::opt<Packing> packing{
-      "packing", cl::desc("The layouts inside a function"),
-      cl::values(
-          clEnumValN(Packing::Auto, "auto", "Chosen by target (default)"),
-          clEnumValN(Packing::None, "none", "As they are written"),
-          clEnumValN(Packing::C4, "c4", "Buffers of four-channel blocks"),
-          clEnumValN(Packing::Texture, "texture", "Four-channel textures")),
-      cl::init(Packing::Auto), cl::cat(category)};
+  cl::opt<Packing> packing{"packing", cl::desc("The layouts inside a function"),
+                           getPackingChoices(), cl::init(Packing::Auto),
+                           cl::cat(category)};
   cl::opt<std::string> tuning{"tuning", cl::value_desc("db.json"),
                               cl::desc("The tuning database"),
                               cl::cat(category)};
@@ -77,6 +68,7 @@ CompileOptions dwconv::getCompileFlags() {
   options.packing = flags.packing;
   options.tuningDatabase = flags.tuning;
   options.views = flags.views;
+  options.explainSchedules = flags.remarks;
   options.verifyEach = flags.verifyEach;
   options.configurePasses = [](PassManager &passes) {
     applyDefaultTimingPassManagerCLOptions(passes);

@@ -1,0 +1,1 @@
+dwconv_add_program(dwconv-compile dwconv-compile.cpp LINK DWConvCompileFlags)

@@ -33,6 +33,8 @@ struct CompileOptions {
   std::string tuningDatabase;
   /// Marks every argument and result in a buffer as a `dwconv.view`.
   bool views = false;
+  /// Remarks on why each schedule was chosen.
+  bool explainSchedules = false;
   /// Verifies the IR after each pass.
   bool verifyEach = false;
   /// If set, sees each pass manager before it runs, to instrument it.

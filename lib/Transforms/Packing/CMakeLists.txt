@@ -1,3 +1,4 @@
 dwconv_add_library(DWConvPacking
-  ${PROJECT_BINARY_DIR}/Precompiled.cpp
+  IsolateBoundaries.cpp
+  Values.cpp
   LINK DWConvDialect)

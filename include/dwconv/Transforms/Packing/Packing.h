@@ -3,6 +3,8 @@
 #ifndef DWCONV_TRANSFORMS_PACKING_PACKING_H
 #define DWCONV_TRANSFORMS_PACKING_PACKING_H
 
+#include "llvm/Support/CommandLine.h"
+
 #include <cstdint>
 
 namespace mlir::dwconv {
@@ -19,6 +21,15 @@ enum class Packing : uint8_t {
   /// Textures with four channels in a texel.
   Texture,
 };
+
+/// The spellings of `Packing`, for an option.
+inline llvm::cl::ValuesClass getPackingChoices() {
+  return llvm::cl::values(
+      clEnumValN(Packing::Auto, "auto", "Chosen by target (default)"),
+      clEnumValN(Packing::None, "none", "As they are written"),
+      clEnumValN(Packing::C4, "c4", "Buffers of four-channel blocks"),
+      clEnumValN(Packing::Texture, "texture", "Four-channel textures"));
+}
 
 } // namespace mlir::dwconv
 

@@ -3,6 +3,8 @@
 #ifndef DWCONV_TRANSFORMS_PACKING_PASSES_H
 #define DWCONV_TRANSFORMS_PACKING_PASSES_H
 
+#include "dwconv/Transforms/Packing/Packing.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Pass/Pass.h"
 
 namespace mlir::dwconv {

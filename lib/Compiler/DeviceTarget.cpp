@@ -1,0 +1,81 @@
+// Describes a live device as a target.
+
+#include "dwconv/Compiler/Compile.h"
+
+using namespace mlir;
+using namespace mlir::dwconv;
+
+static Family getFamily(const dwconv_device_info &device) {
+  if (device.is_cpu)
+    return Family::CPU;
+  if (device.backend == DWCONV_BACKEND_METAL)
+    return Family::Apple;
+  // These are PCI vendor numbers.
+  switch (device.vendor_id) {
+  case 0x10de:
+    return Family::NVIDIA;
+  case 0x1002:
+    return Family::AMD;
+  case 0x106b:
+    return Family::Apple;
+  case 0x5143:
+    return Family::Adreno;
+  case 0x13b5:
+    return Family::Mali;
+  default:
+    return Family::Generic;
+  }
+}
+
+static Language getLanguage(dwconv_backend backend) {
+  switch (backend) {
+  case DWCONV_BACKEND_METAL:
+  case DWCONV_BACKEND_MSL_HOST:
+    return Language::MSL;
+  case DWCONV_BACKEND_OPENCL:
+    return Language::OpenCL;
+  case DWCONV_BACKEND_WEBGPU:
+    return Language::WGSL;
+  default:
+    return Language::SPIRV;
+  }
+}
+
+/// Returns the device's largest square matrix shape, if it has any.
+static std::optional<MatrixShape> getMatrix(const dwconv_device_info &device) {
+  std::optional<MatrixShape> largest;
+  for (auto [m, n, k] :
+       ArrayRef(device.matrix_shapes).take_front(device.matrix_shape_count))
+    if (m == n && m == k && (!largest || m > largest->m))
+      largest = {m, n, k};
+  return largest;
+}
+
+TargetSpec dwconv::getDeviceTarget(const dwconv_device_info &device) {
+  // Kernels count in 32 bits, so a greater limit is as good as none.
+  constexpr uint32_t kNoLimit = std::numeric_limits<int32_t>::max();
+  TargetSpec target{
+      .language = getLanguage(device.backend),
+      .name = device.name,
+      .family = getFamily(device),
+      .features = static_cast<Feature>(device.features),
+      .maxThreads =
+          std::min(device.max_invocations, device.max_workgroup_size[0]),
+      .maxSharedBytes = device.max_workgroup_bytes,
+      .maxGrid = std::min(std::ranges::min(device.max_grid), kNoLimit),
+      .maxTexture2D = device.max_texture_2d,
+      .maxTexture3D = device.max_texture_3d,
+      .maxBindingBytes = static_cast<int64_t>(std::min<uint64_t>(
+          device.max_binding_bytes, std::numeric_limits<uint32_t>::max())),
+      .maxBuffers = device.max_storage_buffers,
+      .maxPushBytes = device.max_push_constant_bytes,
+      .maxLoopIterations =
+          device.max_loop_iterations ? device.max_loop_iterations : kNoLimit};
+  if (device.subgroup_size != 0)
+    target.subgroupSize = device.subgroup_size;
+  if (bitEnumContainsAll(target.features, Feature::Matrix))
+    target.matrix = getMatrix(device);
+  if (!target.matrix)
+    target.features = bitEnumClear(target.features, Feature::Matrix);
+  return target;
+}

@@ -1,0 +1,70 @@
+// The passes from linalg, TOSA or dwconv ops to kernels and dispatches.
+
+#include "dwconv/Compiler/Pipeline.h"
+#include "dwconv/Conversion/Import/Passes.h"
+#include "dwconv/Target/Kernel.h"
+#include "dwconv/Transforms/Packing/Passes.h"
+#include "dwconv/Transforms/Scheduling/Passes.h"
+#include "dwconv/Transforms/Tiling/Passes.h"
+#include "mlir/Pass/PassRegistry.h"
+
+using namespace mlir;
+using namespace mlir::dwconv;
+namespace cl = llvm::cl;
+
+void dwconv::buildLayoutPipeline(OpPassManager &modulePm,
+                                 const CompileOptions &options) {
+  // Import absorbs only as many operands as the target can bind.
+  modulePm.addPass(createSetTarget(
+      {.profile = options.profile,
+       .language = options.language ? stringifyLanguage(*options.language).str()
+                                    : ""}));
+  modulePm.addPass(createImport());
+}
+
+void dwconv::buildLoweringPipeline(OpPassManager &modulePm,
+                                   const CompileOptions &options) {
+  modulePm.addPass(
+      createChooseSchedules({.remarks = options.explainSchedules}));
+  modulePm.addPass(createTile());
+  buildKernelPipeline(modulePm);
+}
+
+namespace {
+
+struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
+  Option<std::string> profile{*this, "profile",
+                              cl::desc("The features and limits, by name")};
+  Option<Language> language{*this, "language",
+                            cl::desc("The kernels' language"),
+                            getLanguageChoices()};
+  Option<Packing> packing{*this, "packing",
+                          cl::desc("The layouts inside a function"),
+                          cl::init(Packing::Auto), getPackingChoices()};
+  Option<std::string> tuning{*this, "tuning", cl::desc("The tuning database")};
+};
+
+} // namespace
+
+cl::ValuesClass dwconv::getLanguageChoices() {
+  return cl::values(clEnumValN(Language::SPIRV, "spirv", "SPIR-V for Vulkan"),
+                    clEnumValN(Language::MSL, "msl", "Metal Shading Language"),
+                    clEnumValN(Language::WGSL, "wgsl", "WGSL for WebGPU"),
+                    clEnumValN(Language::OpenCL, "opencl", "OpenCL C"),
+                    clEnumValN(Language::GLSL, "glsl", "GLSL"));
+}
+
+void dwconv::registerPipeline() {
+  PassPipelineRegistration<PipelineOptions>(
+      "dwconv-pipeline",
+      "Replaces each convolution by kernels and a dispatch of them",
+      [](OpPassManager &modulePm, const PipelineOptions &given) {
+        CompileOptions options{.profile = given.profile,
+                               .packing = given.packing,
+                               .tuningDatabase = given.tuning};
+        if (given.language.hasValue())
+          options.language = given.language;
+        buildLayoutPipeline(modulePm, options);
+        buildLoweringPipeline(modulePm, options);
+      });
+}
