@@ -1,0 +1,3 @@
+dwconv_add_library(DWConvTarget
+  Kernel.cpp
+  LINK DWConvLegalize DWConvToSPIRV)

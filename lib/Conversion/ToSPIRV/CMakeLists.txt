@@ -1,3 +1,5 @@
 dwconv_add_library(DWConvToSPIRV
-  ${PROJECT_BINARY_DIR}/Precompiled.cpp
-  LINK DWConvDialect)
+  ConvertToSPIRV.cpp
+  Globals.cpp
+  Instructions.cpp
+  LINK DWConvLegalize)

@@ -1,3 +1,12 @@
 dwconv_add_library(DWConvLegalize
-  ${PROJECT_BINARY_DIR}/Precompiled.cpp
+  Elementary.cpp
+  ExpandMath.cpp
+  Identifiers.cpp
+  KernelBuilder.cpp
+  KernelInterface.cpp
+  LegalizeMemory.cpp
+  Offsets.cpp
+  Units.cpp
+  WidenIntegers.cpp
+  Words.cpp
   LINK DWConvDialect)

@@ -1,0 +1,541 @@
+// Translates legal kernel IR to the spirv dialect. Legalization has left each
+// op an instruction of its own, so one walk does it, with no pattern driver.
+
+#include "Globals.h"
+#include "Instructions.h"
+#include "dwconv/Conversion/ToSPIRV/Passes.h"
+#include "dwconv/Dialect/LegalOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace mlir::dwconv {
+#define GEN_PASS_DEF_CONVERTTOSPIRVPASS
+#include "dwconv/Conversion/ToSPIRV/Passes.h.inc"
+} // namespace mlir::dwconv
+
+using namespace mlir;
+using namespace mlir::dwconv;
+using spirv::BuiltIn;
+using spirv::MemorySemantics;
+using spirv::Scope;
+
+static Type convertType(Type type) {
+  if (type.isIndex())
+    return IntegerType::get(type.getContext(), 32);
+  auto matrix = dyn_cast<gpu::MMAMatrixType>(type);
+  if (!matrix)
+    return type;
+  using Use = spirv::CooperativeMatrixUseKHR;
+  return spirv::CooperativeMatrixType::get(
+      matrix.getElementType(), matrix.getShape()[0], matrix.getShape()[1],
+      Scope::Subgroup,
+      llvm::StringSwitch<Use>(matrix.getOperand())
+          .Case("AOp", Use::MatrixA)
+          .Case("BOp", Use::MatrixB)
+          .Default(Use::MatrixAcc));
+}
+
+static spirv::CooperativeMatrixLayoutKHR getLayout(bool transpose) {
+  return transpose ? spirv::CooperativeMatrixLayoutKHR::ColumnMajor
+                   : spirv::CooperativeMatrixLayoutKHR::RowMajor;
+}
+
+namespace {
+
+/// The values that stand for an op's results.
+using Results = SmallVector<Value, 2>;
+
+struct LoopRange {
+  Value start;
+  Value end;
+  Value step;
+  bool isUnsigned = false;
+};
+
+class Translator {
+public:
+  Translator(gpu::GPUFuncOp kernel, Globals &globals)
+      : kernel(kernel), globals(globals),
+        builder(kernel.getLoc(), kernel.getContext()) {}
+
+  LogicalResult run();
+
+private:
+  Value get(Value value) { return values.lookup(value); }
+  Results get(ValueRange range) {
+    return llvm::map_to_vector<2>(range, [&](Value each) { return get(each); });
+  }
+  void map(ValueRange from, ValueRange to) {
+    for (auto [source, target] : llvm::zip_equal(from, to))
+      values[source] = target;
+  }
+  /// Translates a block, and returns what its terminator yields.
+  Results translate(Block &block);
+  Results translate(Operation *op);
+  Results refuse(Operation *op);
+
+  Value splat(Type type, Value scalar);
+  Value extract(Value composite, int64_t index);
+  Value convertWidth(Value value, Type type);
+  Value getId(BuiltIn builtIn, gpu::Dimension dimension);
+  Value getPointer(Operation *access, Value index);
+  spirv::MemoryAccessAttr getMemoryAccess(Value buffer);
+  Value createVariable(Type type);
+  Results buildLoop(const LoopRange &range, ValueRange initial,
+                    spirv::LoopControl control,
+                    function_ref<Results(ValueRange)> buildBody);
+
+  Results visit(arith::ConstantOp op);
+  Results visit(arith::IndexCastOp op) { return {get(op.getIn())}; }
+  Results visit(arith::IndexCastUIOp op) { return {get(op.getIn())}; }
+  Results visit(arith::SelectOp op);
+  Results visit(arith::MulSIExtendedOp op) {
+    return multiplyWide<spirv::SMulExtendedOp>(op);
+  }
+  Results visit(arith::MulUIExtendedOp op) {
+    return multiplyWide<spirv::UMulExtendedOp>(op);
+  }
+  Results visit(vector::ExtractOp op);
+  Results visit(vector::BroadcastOp op) {
+    return {splat(op.getType(), get(op.getSource()))};
+  }
+  Results visit(scf::ForOp op);
+  Results visit(scf::IfOp op);
+  Results visit(gpu::ThreadIdOp op) {
+    return {getId(BuiltIn::LocalInvocationId, op.getDimension())};
+  }
+  Results visit(gpu::BlockIdOp op) {
+    return {getId(BuiltIn::WorkgroupId, op.getDimension())};
+  }
+  Results visit(gpu::SubgroupIdOp) {
+    return {globals.getBuiltIn(BuiltIn::SubgroupId, builder.getI32Type())};
+  }
+  Results visit(gpu::NumSubgroupsOp) {
+    return {globals.getBuiltIn(BuiltIn::NumSubgroups, builder.getI32Type())};
+  }
+  Results visit(gpu::BarrierOp op);
+  Results visit(gpu::SubgroupMmaConstantMatrixOp op);
+  Results visit(ReadOp op);
+  Results visit(WriteOp op);
+  Results visit(WriteBitsOp op);
+  Results visit(UnpackHalvesOp op);
+  Results visit(PackHalvesOp op);
+  Results visit(LoadTexelOp op);
+  Results visit(StoreTexelOp op);
+  Results visit(ReadMatrixOp op);
+  Results visit(WriteMatrixOp op);
+  Results visit(GatherMatrixOp op);
+
+  template <typename OpT>
+  Results multiplyWide(Operation *op) {
+    Value product =
+        OpT::create(builder, get(op->getOperand(0)), get(op->getOperand(1)));
+    return {extract(product, 0), extract(product, 1)};
+  }
+  Value construct(ValueRange lanes) {
+    return spirv::CompositeConstructOp::create(
+        builder, VectorType::get(std::ssize(lanes), lanes.front().getType()),
+        lanes);
+  }
+
+  gpu::GPUFuncOp kernel;
+  Globals &globals;
+  ImplicitLocOpBuilder builder;
+  DenseMap<Value, Value> values;
+  bool hasFailed = false;
+};
+
+struct ConvertToSPIRVPass
+    : dwconv::impl::ConvertToSPIRVPassBase<ConvertToSPIRVPass> {
+  void runOnOperation() override;
+};
+
+} // namespace
+
+//===----------------------------------------------------------------------===//
+// Values
+//===----------------------------------------------------------------------===//
+
+Value Translator::splat(Type type, Value scalar) {
+  if (getLaneCount(type) == getLaneCount(scalar.getType()))
+    return scalar;
+  return construct(SmallVector<Value, 4>(getLaneCount(type), scalar));
+}
+
+Value Translator::extract(Value composite, int64_t index) {
+  return spirv::CompositeExtractOp::create(
+      builder, composite, ArrayRef{static_cast<int32_t>(index)});
+}
+
+Value Translator::convertWidth(Value value, Type type) {
+  if (value.getType() == type)
+    return value;
+  if (type.isInteger())
+    return spirv::UConvertOp::create(builder, type, value);
+  // A copy of an f16 is never converted.
+  if (auto widened = value.getDefiningOp<spirv::FConvertOp>())
+    return widened.getOperand();
+  return spirv::FConvertOp::create(builder, type, value);
+}
+
+Value Translator::getId(BuiltIn builtIn, gpu::Dimension dimension) {
+  Type type = VectorType::get(3, builder.getI32Type());
+  return extract(globals.getBuiltIn(builtIn, type),
+                 llvm::to_underlying(dimension));
+}
+
+Results Translator::visit(arith::ConstantOp op) {
+  if (auto index = dyn_cast<IntegerAttr>(op.getValue()); op.getType().isIndex())
+    return {globals.getConstant(static_cast<int32_t>(index.getInt()))};
+  return {globals.getConstant(op.getValue())};
+}
+
+// Before SPIR-V 1.4, a condition has as many lanes as its choices.
+Results Translator::visit(arith::SelectOp op) {
+  return {spirv::SelectOp::create(
+      builder, splat(op.getType(), get(op.getCondition())),
+      get(op.getTrueValue()), get(op.getFalseValue()))};
+}
+
+Results Translator::visit(vector::ExtractOp op) {
+  ArrayRef<int64_t> position = op.getStaticPosition();
+  if (position.size() != 1 || position.front() < 0)
+    return refuse(op);
+  return {extract(get(op.getSource()), position.front())};
+}
+
+Results Translator::visit(UnpackHalvesOp op) {
+  Type pair = VectorType::get(2, builder.getF32Type());
+  Results pairs;
+  for (Value word : get(op.getWords()))
+    pairs.push_back(spirv::GLUnpackHalf2x16Op::create(builder, pair, word));
+  if (pairs.size() == 1)
+    return pairs;
+  return {spirv::CompositeConstructOp::create(builder, op.getType(), pairs)};
+}
+
+Results Translator::visit(PackHalvesOp op) {
+  return {spirv::GLPackHalf2x16Op::create(builder, op.getType(),
+                                          construct(get(op->getOperands())))};
+}
+
+//===----------------------------------------------------------------------===//
+// Memory
+//===----------------------------------------------------------------------===//
+
+Value Translator::getPointer(Operation *access, Value index) {
+  return globals.getPointer(builder, access->getOperand(0),
+                            getAccessUnit(access), index);
+}
+
+spirv::MemoryAccessAttr Translator::getMemoryAccess(Value buffer) {
+  if (!globals.usesMatrices() || !isShared(buffer))
+    return {};
+  return builder.getAttr<spirv::MemoryAccessAttr>(
+      spirv::MemoryAccess::NonPrivatePointer);
+}
+
+Results Translator::visit(ReadOp op) {
+  Value unit =
+      spirv::LoadOp::create(builder, getPointer(op, get(op.getIndex())),
+                            getMemoryAccess(op.getBuffer()));
+  return {convertWidth(unit, op.getType())};
+}
+
+Results Translator::visit(WriteOp op) {
+  Value pointer = getPointer(op, get(op.getIndex()));
+  spirv::StoreOp::create(builder, pointer,
+                         convertWidth(get(op.getValue()), op.getUnit()),
+                         getMemoryAccess(op.getBuffer()), IntegerAttr());
+  return {};
+}
+
+Results Translator::visit(WriteBitsOp op) {
+  Value pointer = getPointer(op, get(op.getIndex()));
+  // Under Vulkan's memory model, device scope is an optional feature.
+  Scope scope = globals.usesMatrices() ? Scope::QueueFamily : Scope::Device;
+  if (isShared(op.getBuffer()))
+    scope = Scope::Workgroup;
+  spirv::AtomicAndOp::create(builder, pointer, scope, MemorySemantics::None,
+                             get(op.getKeep()));
+  spirv::AtomicOrOp::create(builder, pointer, scope, MemorySemantics::None,
+                            get(op.getValue()));
+  return {};
+}
+
+// MLIR 22 rejects a fetch with a level of detail, and level 0 is the default.
+Results Translator::visit(LoadTexelOp op) {
+  return {spirv::ImageFetchOp::create(
+      builder, op.getType(), globals.getImage(op.getTexture()),
+      construct(get(op.getCoordinates())), spirv::ImageOperandsAttr(),
+      ValueRange())};
+}
+
+Results Translator::visit(StoreTexelOp op) {
+  spirv::ImageWriteOp::create(builder, globals.getImage(op.getTexture()),
+                              construct(get(op.getCoordinates())),
+                              get(op.getValue()), spirv::ImageOperandsAttr(),
+                              ValueRange());
+  return {};
+}
+
+Results Translator::visit(gpu::BarrierOp) {
+  MemorySemantics semantics =
+      MemorySemantics::AcquireRelease | MemorySemantics::WorkgroupMemory;
+  if (globals.usesMatrices())
+    semantics = semantics | MemorySemantics::MakeAvailable |
+                MemorySemantics::MakeVisible;
+  spirv::ControlBarrierOp::create(builder, Scope::Workgroup, Scope::Workgroup,
+                                  semantics);
+  return {};
+}
+
+//===----------------------------------------------------------------------===//
+// Matrices
+//===----------------------------------------------------------------------===//
+
+Results Translator::visit(gpu::SubgroupMmaConstantMatrixOp op) {
+  return {spirv::CompositeConstructOp::create(
+      builder, convertType(op.getType()), get(op.getValue()))};
+}
+
+Results Translator::visit(ReadMatrixOp op) {
+  return {spirv::KHRCooperativeMatrixLoadOp::create(
+      builder, convertType(op.getType()), getPointer(op, get(op.getIndex())),
+      getLayout(op.getTranspose()), globals.getConstant(op.getStrideAttr()),
+      getMemoryAccess(op.getBuffer()), IntegerAttr())};
+}
+
+Results Translator::visit(WriteMatrixOp op) {
+  spirv::KHRCooperativeMatrixStoreOp::create(
+      builder, getPointer(op, get(op.getIndex())), get(op.getValue()),
+      getLayout(op.getTranspose()), globals.getConstant(op.getStrideAttr()),
+      getMemoryAccess(op.getBuffer()), IntegerAttr());
+  return {};
+}
+
+Value Translator::createVariable(Type type) {
+  constexpr auto kStorage = spirv::StorageClass::Function;
+  return spirv::VariableOp::create(globals.getPrologue(), builder.getLoc(),
+                                   spirv::PointerType::get(type, kStorage),
+                                   kStorage, Value());
+}
+
+// Only the driver knows how many elements a thread holds, so it unrolls the
+// loop. Only a variable can be indexed by the loop's counter.
+Results Translator::visit(GatherMatrixOp op) {
+  Type type = convertType(op.getType());
+  Value indices = createVariable(type);
+  Value result = createVariable(type);
+  spirv::StoreOp::create(builder, indices, get(op.getIndices()));
+  Value length = spirv::KHRCooperativeMatrixLengthOp::create(builder, type);
+  buildLoop(
+      {globals.getConstant(0), length, globals.getConstant(1)}, {},
+      spirv::LoopControl::Unroll, [&](ValueRange counter) {
+        Value index = spirv::ConvertFToSOp::create(
+            builder, builder.getI32Type(),
+            spirv::LoadOp::create(builder, spirv::AccessChainOp::create(
+                                               builder, indices, counter)));
+        index = spirv::IAddOp::create(builder, get(op.getOffset()), index);
+        Value element = spirv::LoadOp::create(builder, getPointer(op, index),
+                                              getMemoryAccess(op.getTable()));
+        spirv::StoreOp::create(
+            builder, spirv::AccessChainOp::create(builder, result, counter),
+            element);
+        return Results();
+      });
+  return {spirv::LoadOp::create(builder, result)};
+}
+
+//===----------------------------------------------------------------------===//
+// Control flow
+//===----------------------------------------------------------------------===//
+
+static Block *addBlock(Region &region, TypeRange types = {}) {
+  Block &block = region.emplaceBlock();
+  for (Type type : types)
+    block.addArgument(type, region.getLoc());
+  return &block;
+}
+
+/// `buildBody` takes the counter and the carried values, and returns the
+/// latter.
+Results Translator::buildLoop(const LoopRange &range, ValueRange initial,
+                              spirv::LoopControl control,
+                              function_ref<Results(ValueRange)> buildBody) {
+  auto loop = spirv::LoopOp::create(builder, TypeRange(), control);
+  Results state = {range.start};
+  llvm::append_range(state, initial);
+  Block *entry = addBlock(loop.getBody());
+  Block *header = addBlock(loop.getBody(), ValueRange(state).getTypes());
+  Block *body = addBlock(loop.getBody());
+  Block *latch = addBlock(loop.getBody());
+  Block *exit = addBlock(loop.getBody());
+  Value counter = header->getArgument(0);
+
+  builder.setInsertionPointToEnd(entry);
+  spirv::BranchOp::create(builder, header, state);
+  builder.setInsertionPointToEnd(header);
+  Value more =
+      range.isUnsigned
+          ? Value(spirv::ULessThanOp::create(builder, counter, range.end))
+          : spirv::SLessThanOp::create(builder, counter, range.end);
+  spirv::BranchConditionalOp::create(builder, more, body, ValueRange(), exit,
+                                     ValueRange());
+  builder.setInsertionPointToEnd(body);
+  state = buildBody(header->getArguments());
+  spirv::BranchOp::create(builder, latch);
+  builder.setInsertionPointToEnd(latch);
+  state.insert(state.begin(),
+               spirv::IAddOp::create(builder, counter, range.step));
+  spirv::BranchOp::create(builder, header, state);
+  builder.setInsertionPointToEnd(exit);
+  spirv::MergeOp::create(builder);
+
+  // MLIR 22's serializer loses a loop's results, so they leave by variables.
+  builder.setInsertionPointToStart(header);
+  Results variables;
+  for (Value carried : header->getArguments().drop_front()) {
+    variables.push_back(createVariable(carried.getType()));
+    spirv::StoreOp::create(builder, variables.back(), carried);
+  }
+  builder.setInsertionPointAfter(loop);
+  return llvm::map_to_vector<2>(variables, [&](Value variable) -> Value {
+    return spirv::LoadOp::create(builder, variable);
+  });
+}
+
+Results Translator::visit(scf::ForOp op) {
+  LoopRange range{get(op.getLowerBound()), get(op.getUpperBound()),
+                  get(op.getStep()), op.getUnsignedCmp()};
+  return buildLoop(range, get(op.getInitArgs()), spirv::LoopControl::None,
+                   [&](ValueRange state) {
+                     map(op.getBody()->getArguments(), state);
+                     return translate(*op.getBody());
+                   });
+}
+
+Results Translator::visit(scf::IfOp op) {
+  SmallVector<Type> types =
+      llvm::map_to_vector(op.getResultTypes(), convertType);
+  auto selection =
+      spirv::SelectionOp::create(builder, types, spirv::SelectionControl::None);
+  Block *header = addBlock(selection.getBody());
+  Block *yes = addBlock(selection.getBody());
+  Block *no = op.elseBlock() ? addBlock(selection.getBody()) : nullptr;
+  Block *exit = addBlock(selection.getBody(), types);
+
+  builder.setInsertionPointToEnd(header);
+  spirv::BranchConditionalOp::create(builder, get(op.getCondition()), yes,
+                                     ValueRange(), no ? no : exit,
+                                     ValueRange());
+  auto buildBranch = [&](Block *source, Block *target) {
+    builder.setInsertionPointToEnd(target);
+    Results yielded = translate(*source);
+    spirv::BranchOp::create(builder, exit, yielded);
+  };
+  buildBranch(op.thenBlock(), yes);
+  if (no)
+    buildBranch(op.elseBlock(), no);
+  builder.setInsertionPointToEnd(exit);
+  spirv::MergeOp::create(builder, exit->getArguments());
+  builder.setInsertionPointAfter(selection);
+  return selection.getResults();
+}
+
+//===----------------------------------------------------------------------===//
+// The walk
+//===----------------------------------------------------------------------===//
+
+/// Reports the first such op, and stands in for its results.
+Results Translator::refuse(Operation *op) {
+  if (!std::exchange(hasFailed, true))
+    emitIllegalOp(op);
+  return llvm::map_to_vector<2>(op->getResultTypes(), [&](Type type) -> Value {
+    return spirv::UndefOp::create(builder, convertType(type));
+  });
+}
+
+Results Translator::translate(Operation *op) {
+  builder.setLoc(op->getLoc());
+  if (std::optional<StringRef> name = getInstructionName(op)) {
+    OperationState state(op->getLoc(), *name);
+    state.addOperands(get(op->getOperands()));
+    state.addTypes(convertType(op->getResult(0).getType()));
+    return builder.create(state)->getResults();
+  }
+  return TypeSwitch<Operation *, Results>(op)
+      .Case<arith::ConstantOp, arith::IndexCastOp, arith::IndexCastUIOp,
+            arith::SelectOp, arith::MulSIExtendedOp, arith::MulUIExtendedOp,
+            vector::ExtractOp, vector::BroadcastOp, scf::ForOp, scf::IfOp,
+            gpu::ThreadIdOp, gpu::BlockIdOp, gpu::SubgroupIdOp,
+            gpu::NumSubgroupsOp, gpu::BarrierOp,
+            gpu::SubgroupMmaConstantMatrixOp, ReadOp, WriteOp, WriteBitsOp,
+            UnpackHalvesOp, PackHalvesOp, LoadTexelOp, StoreTexelOp,
+            ReadMatrixOp, WriteMatrixOp, GatherMatrixOp>(
+          [&](auto known) { return visit(known); })
+      .Default([&](Operation *other) { return refuse(other); });
+}
+
+Results Translator::translate(Block &block) {
+  for (Operation &op : block.without_terminator())
+    map(op.getResults(), translate(&op));
+  return get(block.getTerminator()->getOperands());
+}
+
+LogicalResult Translator::run() {
+  for (BlockArgument argument : kernel.getArguments())
+    if (argument.getType().isIntOrFloat() && !argument.use_empty())
+      values[argument] = globals.getParameter(argument);
+
+  // The prologue grows while the body is built, so the two are joined last.
+  Block *prologue = globals.getPrologue().getBlock();
+  Block *body = addBlock(*prologue->getParent());
+  builder.setInsertionPointToEnd(body);
+  translate(kernel.front());
+  spirv::ReturnOp::create(builder);
+  prologue->getOperations().splice(prologue->end(), body->getOperations());
+  body->erase();
+  globals.finish();
+  return failure(hasFailed);
+}
+
+static std::string getModuleName(gpu::GPUFuncOp kernel) {
+  return (kernel.getName() + ".spirv").str();
+}
+
+spirv::ModuleOp dwconv::getSPIRVModule(gpu::GPUFuncOp kernel) {
+  return dyn_cast_if_present<spirv::ModuleOp>(SymbolTable::lookupSymbolIn(
+      kernel->getParentOp(), getModuleName(kernel)));
+}
+
+static LogicalResult convertKernel(gpu::GPUFuncOp kernel) {
+  FailureOr<KernelInterface> interface = getKernelInterface(kernel);
+  if (failed(interface))
+    return failure();
+  ImplicitLocOpBuilder builder(kernel.getLoc(), kernel.getContext());
+  builder.setInsertionPointAfter(kernel);
+  auto module = spirv::ModuleOp::create(
+      builder, spirv::AddressingModel::Logical, spirv::MemoryModel::GLSL450,
+      std::nullopt, StringRef(getModuleName(kernel)));
+  Globals globals(kernel, std::move(*interface), module);
+  if (failed(Translator(kernel, globals).run()))
+    return failure();
+
+  kernel.front().clear();
+  builder.setInsertionPointToEnd(&kernel.front());
+  gpu::ReturnOp::create(builder);
+  return success();
+}
+
+void ConvertToSPIRVPass::runOnOperation() {
+  if (getTarget(getOperation()).getLanguage() != Language::SPIRV)
+    return markAllAnalysesPreserved();
+  for (auto kernel : llvm::to_vector(getOperation().getOps<gpu::GPUFuncOp>()))
+    if (!getSPIRVModule(kernel) && failed(convertKernel(kernel)))
+      return signalPassFailure();
+}
