@@ -13,7 +13,7 @@ class DeviceTensor;
 
 struct BindingOptions {
   /// If not zero, seeds a random offset and strides for each view, and spare
-  /// texels for each texture that is a view. Otherwise tensors are dense.
+  /// texels for each texture. Otherwise tensors are dense.
   uint64_t viewSeed = 0;
 };
 

@@ -29,6 +29,11 @@ llvm::Expected<Agreement> checkResults(func::FuncOp function,
                                        ArrayRef<HostTensor> results,
                                        int64_t samples = 0);
 
+/// Expects values that another program computed. Integers must be equal. A
+/// float may differ by `tolerance` times the sum of its size and the tensor's
+/// root mean square; the default is 1e-5 for f32, and two epsilons for 16 bits.
+LazyTensorPtr expectNear(HostTensor values, std::optional<double> tolerance);
+
 } // namespace mlir::dwconv
 
 #endif // DWCONV_EXECUTION_COMPARE_H

@@ -25,6 +25,15 @@ std::optional<dwconv_element_type> toElementType(Type type);
 /// Spells a shape and type as tensor flags do: `1x8x?x4xf16`, or `f32`.
 std::string spellTensorType(ArrayRef<int64_t> shape, dwconv_element_type type);
 
+/// Fails unless a tensor has the expected type, whose extents may be dynamic.
+llvm::Error checkTensorType(ArrayRef<int64_t> expectedShape,
+                            dwconv_element_type expectedType,
+                            ArrayRef<int64_t> shape, dwconv_element_type type);
+
+/// Fails if an extent is negative, or the size is past `HostTensor::kMaxBytes`.
+llvm::Expected<int64_t> countTensorBytes(ArrayRef<int64_t> shape,
+                                         dwconv_element_type type);
+
 /// Elements in row-major order. The shape is that of the value's MLIR type, so
 /// a packed tensor's is logical. A scalar has rank 0.
 class HostTensor {
