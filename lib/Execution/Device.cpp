@@ -26,6 +26,17 @@ llvm::Expected<dwconv_backend> mlir::dwconv::parseBackend(StringRef name) {
                      llvm::join(names, ", "), name);
 }
 
+llvm::Expected<dwconv_device_options>
+mlir::dwconv::parseDeviceName(StringRef name) {
+  auto [backend, index] = name.split(':');
+  dwconv_device_options options = {};
+  if (llvm::Error error = parseBackend(backend).moveInto(options.backend))
+    return error;
+  if (name.contains(':') && index.getAsInteger(10, options.index))
+    return formatError("expected a device's index, got '{0}'", index);
+  return options;
+}
+
 llvm::Expected<std::vector<dwconv_device_info>>
 mlir::dwconv::listDevices(dwconv_backend backend) {
   size_t count = 0;

@@ -5,6 +5,7 @@
 #include "dwconv/Execution/Npy.h"
 #include "dwconv/Reference/Errors.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
 
 #include <random>
 
@@ -114,4 +115,16 @@ llvm::Expected<HostTensor> mlir::dwconv::parseTensorFlag(StringRef flag,
   for (int64_t index = 0; index < tensor->size(); ++index)
     tensor->set(index, values[values.size() == 1 ? 0 : index]);
   return tensor;
+}
+
+std::string mlir::dwconv::spellTensorFlag(const HostTensor &tensor) {
+  constexpr int64_t kMaxValues = 1024;
+  std::string text = tensor.getTypeName() + "=";
+  llvm::raw_string_ostream os(text);
+  const char *format = isFloatElement(tensor.getType()) ? "%.9g" : "%.0f";
+  llvm::interleave(
+      llvm::seq(std::min(tensor.size(), kMaxValues)), os,
+      [&](int64_t index) { os << llvm::format(format, tensor.get(index)); },
+      ",");
+  return tensor.size() > kMaxValues ? text + ",..." : text;
 }

@@ -9,5 +9,8 @@ dwconv_add_library(DWConvReference
   ScalarOps.cpp
   Tensors.cpp
   LINK DWConvDialect)
-# Checking a large layer is all inner loop.
-target_compile_options(DWConvReference PRIVATE -O2)
+# Checking a large layer is all inner loop. The precompiled header serves only
+# the level that it was built at.
+set_source_files_properties(Convolution.cpp PROPERTIES
+  COMPILE_OPTIONS -O2
+  SKIP_PRECOMPILE_HEADERS ON)

@@ -1,0 +1,1 @@
+dwconv_add_program(dwconv-run dwconv-run.cpp LINK DWConvCompileFlags DWConvExecution)

@@ -51,6 +51,9 @@ using Handle = std::unique_ptr<T, HandleDeleter>;
 /// Returns the back end that `dwconv_backend_name` calls `name`.
 llvm::Expected<dwconv_backend> parseBackend(StringRef name);
 
+/// Reads a back end's name, or one and a device's index as in `vulkan:1`.
+llvm::Expected<dwconv_device_options> parseDeviceName(StringRef name);
+
 /// Returns a back end's devices, best first.
 llvm::Expected<std::vector<dwconv_device_info>>
 listDevices(dwconv_backend backend);

@@ -21,6 +21,10 @@ makeRandomArguments(func::FuncOp function, uint64_t seed = 1);
 /// scalar such as `index=2`. `seed` is for random values.
 llvm::Expected<HostTensor> parseTensorFlag(StringRef flag, uint64_t seed = 1);
 
+/// Spells a tensor as `parseTensorFlag` reads it, but ends in "..." after 1024
+/// values.
+std::string spellTensorFlag(const HostTensor &tensor);
+
 } // namespace mlir::dwconv
 
 #endif // DWCONV_EXECUTION_TENSORSOURCES_H
