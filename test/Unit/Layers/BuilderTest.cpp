@@ -20,7 +20,7 @@ static std::string build(const std::string &columns, const std::string &cells) {
     return toString(built.takeError());
   Box extents = getExtents(built->conv.getOutput().getType(),
                            built->conv.getOutputLayout());
-  for (auto [actual, expected] : zip(extents, layer.getOutputExtents()))
+  for (auto [actual, expected] : llvm::zip(extents, layer.getOutputExtents()))
     EXPECT_TRUE(actual == expected || ShapedType::isDynamic(actual));
   std::string text = llvm::formatv("{0}\n", built->function.getFunctionType());
   llvm::raw_string_ostream os(text);
