@@ -8,7 +8,8 @@ foreach(folder IN ITEMS
     Transforms/Legalize
     Transforms/Packing
     Transforms/Scheduling
-    Transforms/Tiling)
+    Transforms/Tiling
+    Tuning)
   cmake_path(GET folder FILENAME group)
   dwconv_tablegen(${folder}/Passes.td
     ${folder}/Passes.h.inc "-gen-pass-decls -name ${group}")

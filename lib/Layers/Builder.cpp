@@ -224,6 +224,11 @@ llvm::Expected<ScheduleAttr> dwconv::parseSchedule(MLIRContext &context,
                                                    StringRef text) {
   context.loadDialect<DWConvDialect>();
   text = text.trim();
+  // MLIR's parser recurses, so long text could overflow the stack.
+  constexpr size_t kMaxLength = 1000;
+  if (text.size() > kMaxLength)
+    return makeError("expected a schedule of at most {0} characters, got {1}",
+                     kMaxLength, text.size());
   std::string whole = text.starts_with(kSchedulePrefix)
                           ? text.str()
                           : (kSchedulePrefix + text + ">").str();
