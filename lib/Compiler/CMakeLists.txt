@@ -12,4 +12,5 @@ dwconv_add_library(DWConvCompiler
   Writer/Tables.cpp
   Writer/Writer.cpp
   LINK DWConvArtifact DWConvImport DWConvLegalize DWConvPacking DWConvScheduling
-       $<TARGET_NAME_IF_EXISTS:DWConvTarget> DWConvTiling DWConvToHost DWConvToLinalg DWConvToSPIRV)
+       $<TARGET_NAME_IF_EXISTS:DWConvTarget> DWConvTiling DWConvToHost DWConvToLinalg DWConvToSPIRV
+       DWConvTuningDatabase)

@@ -6,6 +6,7 @@
 #include "dwconv/Transforms/Packing/Passes.h"
 #include "dwconv/Transforms/Scheduling/Passes.h"
 #include "dwconv/Transforms/Tiling/Passes.h"
+#include "dwconv/Tuning/Passes.h"
 #include "mlir/Pass/PassRegistry.h"
 
 using namespace mlir;
@@ -24,6 +25,8 @@ void dwconv::buildLayoutPipeline(OpPassManager &modulePm,
 
 void dwconv::buildLoweringPipeline(OpPassManager &modulePm,
                                    const CompileOptions &options) {
+  modulePm.addPass(createApplyTuning({.database = options.tuningDatabase,
+                                      .remarks = options.explainSchedules}));
   modulePm.addPass(
       createChooseSchedules({.remarks = options.explainSchedules}));
   modulePm.addPass(createTile());

@@ -11,6 +11,7 @@
 #include "dwconv/Transforms/Packing/Passes.h"
 #include "dwconv/Transforms/Scheduling/Passes.h"
 #include "dwconv/Transforms/Tiling/Passes.h"
+#include "dwconv/Tuning/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -38,6 +39,7 @@ void mlir::dwconv::registerDialects(DialectRegistry &registry) {
 void mlir::dwconv::registerPasses() {
   registerImportPasses();
   registerPackingPasses();
+  registerTuningPasses();
   registerSchedulingPasses();
   registerTilingPasses();
   registerLegalizePasses();
