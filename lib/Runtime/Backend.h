@@ -31,7 +31,7 @@ public:
 
 class Buffer : public Object, public dwconv_buffer {
 public:
-  /// These move a range that is not empty, at any alignment, and wait.
+  /// These move from 1 to kStagingBytes bytes, at any alignment, and wait.
   virtual Status upload(uint64_t offset, std::span<const std::byte> bytes) = 0;
   virtual Status download(uint64_t offset, std::span<std::byte> bytes) = 0;
 
@@ -92,6 +92,8 @@ public:
 class Device : public Object, public dwconv_device {
 public:
   virtual bool accepts(artifact::Language language) const = 0;
+  /// Whether a dispatch may bind one buffer both read-only and writable.
+  virtual bool canReadAndWriteOneBuffer() const { return true; }
 
   /// `size` is a multiple of 4, and at least 16.
   virtual Status createBuffer(uint64_t size, std::unique_ptr<Buffer> &out) = 0;
@@ -133,6 +135,12 @@ extern const Backend kMetalBackend;
 extern const Backend kMslHostBackend;
 extern const Backend kOpenCLBackend;
 extern const Backend kWebGPUBackend;
+
+/// lavapipe ends all of an invocation's loops after this many iterations.
+inline constexpr uint32_t kLavapipeLoopIterations = 65535;
+
+/// Bounds the host memory that a buffer's transfer pins. A guess.
+inline constexpr size_t kStagingBytes = size_t{32} << 20;
 
 /// Fails unless a back end with `count` devices has one at `index`.
 Status checkDeviceIndex(dwconv_backend backend, size_t index, size_t count);

@@ -121,18 +121,22 @@ dwconv_status dwconv_buffer_upload(dwconv_buffer *buffer, uint64_t offset,
                                    const void *bytes, size_t size) {
   auto &self = *static_cast<Buffer *>(buffer);
   DWCONV_TRY(checkRange(self, offset, size));
-  if (size == 0)
-    return DWCONV_OK;
-  return self.upload(offset, {static_cast<const std::byte *>(bytes), size});
+  for (size_t done = 0; done < size; done += kStagingBytes)
+    DWCONV_TRY(self.upload(offset + done,
+                           {static_cast<const std::byte *>(bytes) + done,
+                            std::min(size - done, kStagingBytes)}));
+  return DWCONV_OK;
 }
 
 dwconv_status dwconv_buffer_download(dwconv_buffer *buffer, uint64_t offset,
                                      void *bytes, size_t size) {
   auto &self = *static_cast<Buffer *>(buffer);
   DWCONV_TRY(checkRange(self, offset, size));
-  if (size == 0)
-    return DWCONV_OK;
-  return self.download(offset, {static_cast<std::byte *>(bytes), size});
+  for (size_t done = 0; done < size; done += kStagingBytes)
+    DWCONV_TRY(
+        self.download(offset + done, {static_cast<std::byte *>(bytes) + done,
+                                      std::min(size - done, kStagingBytes)}));
+  return DWCONV_OK;
 }
 
 dwconv_status dwconv_texture_create(dwconv_device *device,

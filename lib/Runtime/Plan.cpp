@@ -138,7 +138,8 @@ Status Plan::planSlots(const Program &program) {
     DWCONV_TRY(measure(*function->slots[i], sizes.values, slot.size));
     DWCONV_TRY(checkLimit(slot.size.bytes, info.max_buffer_bytes,
                           "bytes in an intermediate tensor"));
-    if (mustLast[i] || !slot.size.isBuffer())
+    if (mustLast[i] || !slot.size.isBuffer() ||
+        !program.device.canReadAndWriteOneBuffer())
       continue;
     slot.scratchOffset = alignUp(scratchBytes, info.buffer_offset_alignment);
     scratchBytes = *slot.scratchOffset + alignUp(slot.size.bytes, 4);

@@ -6,9 +6,6 @@
 
 namespace mlir::dwconv::runtime::vulkan {
 
-/// lavapipe ends all of an invocation's loops after this many iterations.
-constexpr uint32_t kLavapipeLoopIterations = 65535;
-
 Capabilities::Capabilities(const Api &api, VkPhysicalDevice physical,
                            uint32_t instanceVersion, uint32_t wanted,
                            bool wantStatistics)

@@ -3,6 +3,7 @@
 #ifndef DWCONV_RUNTIME_VULKAN_DEVICE_H
 #define DWCONV_RUNTIME_VULKAN_DEVICE_H
 
+#include "DeviceMemory.h"
 #include "Instance.h"
 
 #include <functional>
@@ -37,6 +38,11 @@ public:
   /// and against the host, and waits.
   Status submit(const std::function<void(VkCommandBuffer)> &fill);
 
+  /// Lends `use` a staging buffer of `size` bytes or more. One of up to
+  /// kStagingBytes is kept, since allocating costs more than a small transfer.
+  Status withStaging(size_t size,
+                     const std::function<Status(const BufferMemory &)> &use);
+
   /// Returns `status`, or a failure if the validation layer has spoken.
   Status validated(Status status) const;
 
@@ -52,6 +58,10 @@ private:
   std::unique_ptr<Instance> instance;
   Owned<VkPipelineCache> pipelineCache;
   Owned<VkSampler> sampler;
+
+  std::mutex stagingMutex;
+  std::unique_ptr<BufferMemory> staging;
+  size_t stagingSize = 0;
 
   /// Guards the queue and everything below.
   std::mutex mutex;

@@ -7,7 +7,7 @@
 
 namespace mlir::dwconv::runtime::vulkan {
 
-#ifdef DWCONV_HAS_GLSLANG
+#ifdef DWCONV_HAS_GLSL
 inline constexpr bool kHasGlslang = true;
 #else
 inline constexpr bool kHasGlslang = false;

@@ -1,4 +1,4 @@
-// Vulkan buffers and textures, and the host-visible memory that feeds them.
+// The Vulkan back end's buffers and textures.
 
 #ifndef DWCONV_RUNTIME_VULKAN_RESOURCES_H
 #define DWCONV_RUNTIME_VULKAN_RESOURCES_H
@@ -6,30 +6,6 @@
 #include "Device.h"
 
 namespace mlir::dwconv::runtime::vulkan {
-
-enum class Placement : uint8_t {
-  /// For kernels alone.
-  Device,
-  /// Mapped, and quick for the host to read and write.
-  Staging,
-  /// Mapped, and quick for kernels to read.
-  Uniform,
-};
-
-/// A VkBuffer with memory of its own.
-class BufferMemory {
-public:
-  Status create(const VulkanDevice &device, uint64_t size, Placement placement);
-
-  VkBuffer get() const { return *buffer; }
-  /// Coherent; null for `Placement::Device`.
-  void *mapped() const { return address; }
-
-private:
-  Owned<VkDeviceMemory> memory;
-  Owned<VkBuffer> buffer;
-  void *address = nullptr;
-};
 
 class VulkanBuffer final : public Buffer {
 public:
@@ -55,7 +31,7 @@ public:
 
 private:
   Status makeGeneral(VulkanDevice &device) const;
-  Status prepareCopy(BufferMemory &staging, VkBufferImageCopy &region) const;
+  Status describeCopy(VkBufferImageCopy &region) const;
 
   Owned<VkDeviceMemory> memory;
   Owned<VkImage> ownImage;

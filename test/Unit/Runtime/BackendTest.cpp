@@ -185,12 +185,12 @@ TEST_P(BackendTest, SharesADeviceAndAProgramBetweenThreads) {
 
 constexpr std::array kCases = std::to_array<Case>({
     {"SPIRV", DWCONV_BACKEND_VULKAN, {}},
-#ifdef DWCONV_RUNTIME_GLSL
+#ifdef DWCONV_HAS_GLSL
     {"GLSL",
      DWCONV_BACKEND_VULKAN,
      {Language::GLSL, ParameterPassing::UniformBlock}},
 #endif
-#ifdef DWCONV_RUNTIME_OPENCL
+#ifdef DWCONV_HAS_OPENCL
     {"OpenCL",
      DWCONV_BACKEND_OPENCL,
      {Language::OpenCL, ParameterPassing::Arguments}},
@@ -198,7 +198,7 @@ constexpr std::array kCases = std::to_array<Case>({
      DWCONV_BACKEND_OPENCL,
      {Language::OpenCL, ParameterPassing::UniformBlock}},
 #endif
-#ifdef DWCONV_RUNTIME_WEBGPU
+#ifdef DWCONV_HAS_WEBGPU
     {"WebGPU",
      DWCONV_BACKEND_WEBGPU,
      {Language::WGSL, ParameterPassing::UniformBlock}},

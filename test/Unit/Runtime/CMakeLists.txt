@@ -1,4 +1,4 @@
-if(NOT DWCONV_RUNTIME_VULKAN)
+if(NOT DWCONV_HAS_VULKAN)
   return()
 endif()
 
@@ -27,8 +27,8 @@ dwconv_add_gtest(RuntimeTests NO_MLIR
   Fixture.cpp
   LINK DWConvRuntimeSamples)
 foreach(part GLSL OPENCL WEBGPU)
-  if(DWCONV_RUNTIME_${part})
-    target_compile_definitions(RuntimeTests PRIVATE DWCONV_RUNTIME_${part})
+  if(DWCONV_HAS_${part})
+    target_compile_definitions(RuntimeTests PRIVATE DWCONV_HAS_${part})
   endif()
 endforeach()
 dwconv_add_test(RuntimeTests-conda CONDA COMMAND RuntimeTests --gtest_brief=1)
