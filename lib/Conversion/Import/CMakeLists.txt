@@ -1,3 +1,16 @@
 dwconv_add_library(DWConvImport
+  Constants.cpp
+  Consumers.cpp
+  Epilogue.cpp
   Import.cpp
+  Match.cpp
+  MatchLinalg.cpp
+  MatchTosa.cpp
+  Padding.cpp
+  Pointwise.cpp
+  Producers.cpp
+  Rescale.cpp
+  Sizes.cpp
+  TosaPointwise.cpp
+  View.cpp
   LINK DWConvDialect)
