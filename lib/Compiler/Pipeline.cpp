@@ -21,6 +21,14 @@ void dwconv::buildLayoutPipeline(OpPassManager &modulePm,
        .language = options.language ? stringifyLanguage(*options.language).str()
                                     : ""}));
   modulePm.addPass(createImport());
+  OpPassManager &functionPm = modulePm.nest<func::FuncOp>();
+  if (options.packing != Packing::None) {
+    functionPm.addPass(createChooseLayouts({.packing = options.packing}));
+    functionPm.addPass(createFoldLayouts());
+    // Folding decides which operands are buffers.
+    functionPm.addPass(createFitBindings());
+  }
+  functionPm.addPass(createPackConstants());
 }
 
 void dwconv::buildLoweringPipeline(OpPassManager &modulePm,

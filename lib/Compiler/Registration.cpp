@@ -46,4 +46,5 @@ void mlir::dwconv::registerPasses() {
   registerToSPIRVPasses();
   registerToHostPasses();
   registerToLinalgPasses();
+  registerPipeline();
 }

@@ -20,12 +20,22 @@ Value dwconv::stripAliases(Value value) {
   return value;
 }
 
+uint64_t dwconv::countElements(ArrayRef<int64_t> extents) {
+  uint64_t count = 1;
+  for (int64_t extent : llvm::make_filter_range(extents, ShapedType::isStatic))
+    count = llvm::SaturatingMultiply<uint64_t>(count, extent);
+  return count;
+}
+
+uint64_t dwconv::countBytes(ShapedType type) {
+  return llvm::SaturatingMultiply<uint64_t>(countElements(type.getShape()),
+                                            type.getElementTypeBitWidth() / 8);
+}
+
 FailureOr<std::vector<uint8_t>> dwconv::getConstantBytes(ElementsAttr value,
                                                          Location loc) {
   ShapedType type = value.getShapedType();
-  auto size = static_cast<uint64_t>(type.getElementTypeBitWidth() / 8);
-  for (int64_t extent : type.getShape())
-    size = llvm::SaturatingMultiply<uint64_t>(size, extent);
+  uint64_t size = countBytes(type);
   if (size > kMaxConstantBytes)
     return emitError(loc) << "expected a constant of at most "
                           << kMaxConstantBytes << " bytes, got " << type;

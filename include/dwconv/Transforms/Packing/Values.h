@@ -16,6 +16,10 @@ bool isAlias(Operation *op);
 /// Returns the value whose memory `value` shares through casts and reshapes.
 Value stripAliases(Value value);
 
+/// Multiplies the static extents. These two saturate instead of overflowing.
+uint64_t countElements(ArrayRef<int64_t> extents);
+uint64_t countBytes(ShapedType type);
+
 /// The most bytes of constants in one artifact, which must stay under 2 GiB.
 inline constexpr int64_t kMaxConstantBytes = int64_t{1} << 30;
 
