@@ -1,6 +1,9 @@
 dwconv_add_library(DWConvCompiler
   Compile.cpp
   DeviceTarget.cpp
+  Export/Export.cpp
+  Export/LaunchHeader.cpp
+  Export/Manifest.cpp
   Parse.cpp
   Pipeline.cpp
   Registration.cpp
@@ -12,5 +15,5 @@ dwconv_add_library(DWConvCompiler
   Writer/Tables.cpp
   Writer/Writer.cpp
   LINK DWConvArtifact DWConvImport DWConvLegalize DWConvPacking DWConvScheduling
-       $<TARGET_NAME_IF_EXISTS:DWConvTarget> DWConvTiling DWConvToHost DWConvToLinalg DWConvToSPIRV
+       DWConvTarget DWConvTiling DWConvToHost DWConvToLinalg DWConvToSPIRV
        DWConvTuningDatabase)

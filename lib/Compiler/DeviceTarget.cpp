@@ -56,23 +56,27 @@ TargetSpec dwconv::getDeviceTarget(const dwconv_device_info &device) {
   constexpr uint32_t kNoLimit = std::numeric_limits<int32_t>::max();
   TargetSpec target{
       .language = getLanguage(device.backend),
-      .name = device.name,
+      .name = {device.name, strnlen(device.name, sizeof device.name)},
       .family = getFamily(device),
-      .features = static_cast<Feature>(device.features),
-      .maxThreads =
-          std::min(device.max_invocations, device.max_workgroup_size[0]),
+      .features = static_cast<Feature>(device.features) & ~Feature::None,
       .maxSharedBytes = device.max_workgroup_bytes,
-      .maxGrid = std::min(std::ranges::min(device.max_grid), kNoLimit),
       .maxTexture2D = device.max_texture_2d,
       .maxTexture3D = device.max_texture_3d,
-      .maxBindingBytes = static_cast<int64_t>(std::min<uint64_t>(
-          device.max_binding_bytes, std::numeric_limits<uint32_t>::max())),
-      .maxBuffers = device.max_storage_buffers,
       .maxPushBytes = device.max_push_constant_bytes,
-      .maxLoopIterations =
-          device.max_loop_iterations ? device.max_loop_iterations : kNoLimit};
-  if (device.subgroup_size != 0)
-    target.subgroupSize = device.subgroup_size;
+      .maxLoopIterations = kNoLimit};
+  // No kernel could do with zero of these, so zero means that it is unknown.
+  auto setIfKnown = [](int64_t &limit, uint64_t known) {
+    if (known != 0)
+      limit = std::min<uint64_t>(known, std::numeric_limits<uint32_t>::max());
+  };
+  setIfKnown(target.maxThreads,
+             std::min(device.max_invocations, device.max_workgroup_size[0]));
+  setIfKnown(target.maxGrid,
+             std::min(std::ranges::min(device.max_grid), kNoLimit));
+  setIfKnown(target.maxBindingBytes, device.max_binding_bytes);
+  setIfKnown(target.maxBuffers, device.max_storage_buffers);
+  setIfKnown(target.maxLoopIterations, device.max_loop_iterations);
+  setIfKnown(target.subgroupSize, device.subgroup_size);
   if (bitEnumContainsAll(target.features, Feature::Matrix))
     target.matrix = getMatrix(device);
   if (!target.matrix)
