@@ -1,8 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
 project(DWConv VERSION 0.1.0 LANGUAGES C CXX)
 
-option(DWCONV_BUILD_COMPILER "Build the compiler and tools, which need MLIR 22" ON)
+option(DWCONV_BUILD_COMPILER "Build the compiler, which needs MLIR 22" ON)
+option(DWCONV_BUILD_TOOLS "Build the tools, along with the compiler" ON)
 option(DWCONV_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(DWCONV_INSTALL "Declare what to install" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(DWConvDefaults)
@@ -12,9 +18,10 @@ if(DWCONV_BUILD_COMPILER)
 endif()
 
 add_subdirectory(lib)
-if(DWCONV_BUILD_COMPILER)
+if(DWCONV_BUILD_COMPILER AND DWCONV_BUILD_TOOLS)
   add_subdirectory(tools)
 endif()
+include(DWConvInstall)
 if(DWCONV_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)

@@ -73,10 +73,13 @@ target_precompile_headers(DWConvPrecompiled PRIVATE
   <mlir/Pass/PassManager.h>
   <mlir/Transforms/DialectConversion.h>)
 
-# dwconv_add_library(<name> <source>... [LINK <dwconv library>...])
+# dwconv_add_library(<name> [SHARED | MODULE] <source>... [LINK <dwconv library>...])
 function(dwconv_add_library name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "LINK")
-  add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  if(NOT ARGV1 MATCHES "^(SHARED|MODULE)$")
+    set(kind STATIC)
+  endif()
+  add_library(${name} ${kind} ${ARG_UNPARSED_ARGUMENTS})
   dwconv_use_mlir_headers(${name})
   target_precompile_headers(${name} REUSE_FROM DWConvPrecompiled)
   target_link_libraries(${name} PUBLIC ${ARG_LINK})
