@@ -2,7 +2,7 @@
 // RUN: dwconv-opt %s --mlir-print-op-generic | dwconv-opt --mlir-print-local-scope | FileCheck %s
 // RUN: dwconv-opt %s --emit-bytecode | dwconv-opt --mlir-print-local-scope | FileCheck %s
 
-// CHECK: dwconv.target = #dwconv.target<language = msl, name = "test", features = storage16 | matrix, max_threads = 256, matrix = <m = 16, n = 8, k = 16>>
+// CHECK: dwconv.target = #dwconv.target<language = msl, name = "test", features = storage16|matrix, max_threads = 256, matrix = <m = 16, n = 8, k = 16>>
 module attributes {dwconv.target = #dwconv.target<language = msl, name = "test", features = storage16 | matrix, max_threads = 256, matrix = <m = 16, n = 8, k = 16>>} {
 
 // CHECK-LABEL: @epilogue

@@ -28,6 +28,22 @@ static bool padsWithZero(const ConvSpec &spec) {
          cast<IntegerAttr>(spec.padValue).getInt() == spec.inputZeroPoint;
 }
 
+/// Gives every operand the batch, channel and output extents of the result.
+static void shareExtents(Problem &problem) {
+  const Box &output = problem.output.extents;
+  for (Operand *operand : problem.getOperands()) {
+    bool isResultSized =
+        llvm::is_contained(llvm::make_pointer_range(problem.extras), operand);
+    for (Axis axis : operand->layout.getOrder())
+      if (isResultSized || axis == Axis::Batch || axis == Axis::Channel)
+        operand->extents[axis] = output[axis];
+  }
+  int64_t &channels = problem.input.extents[Axis::Channel];
+  if (ShapedType::isStatic(channels))
+    channels =
+        channels / problem.multiplier * problem.getTaps()[Axis::GroupInput];
+}
+
 static Problem describeConv(ConvOp op) {
   ConvSpec spec = op.getSpec();
   Problem problem{.input = describeOperand(spec.input),
@@ -36,7 +52,11 @@ static Problem describeConv(ConvOp op) {
                       describeOperand({op.getOutput(), spec.outputLayout}),
                   .multiplier = spec.multiplier,
                   .padMode = spec.padMode,
-                  .padsWithZero = padsWithZero(spec)};
+                  .padsWithZero = padsWithZero(spec),
+                  .inputZeroPoint = spec.inputZeroPoint,
+                  .filterZeroPoint = spec.filterZeroPoint,
+                  .inputUnsigned = spec.inputUnsigned,
+                  .filterUnsigned = spec.filterUnsigned};
   if (spec.bias)
     problem.bias = describeOperand(spec.bias);
   if (spec.state) {
@@ -52,15 +72,18 @@ static Problem describeConv(ConvOp op) {
         getStaticOrDynamic(window.stride), getStaticOrDynamic(window.dilation),
         getStaticOrDynamic(window.low), window.inputDilation};
   }
+  if (problem.state)
+    problem.window[Axis::Width].low = problem.state->extents[Axis::Width];
   for (Operation &step : op.getEpilogue().getOps())
     if (!step.hasTrait<OpTrait::ConstantLike>() && !isa<YieldOp>(step))
       problem.epilogue.push_back(step.getName());
 
-  // A result's type may leave to run time an extent that its operands fix.
+  // An extent that one operand leaves to run time may be fixed by another.
   Box inferred = spec.inferOutputExtents().value_or(problem.output.extents);
   for (Axis axis : kAxes)
     if (ShapedType::isDynamic(problem.output.extents[axis]))
       problem.output.extents[axis] = inferred[axis];
+  shareExtents(problem);
   return problem;
 }
 
@@ -82,17 +105,23 @@ Box Problem::getTaps() const {
   return taps;
 }
 
-SmallVector<const Operand *> Problem::getOperands() const {
-  SmallVector<const Operand *> operands = {&input};
-  for (const std::optional<Operand> *operand : {&filter, &bias, &state})
+template <typename Self>
+static auto collectOperands(Self &problem) {
+  SmallVector<decltype(&problem.input)> operands = {&problem.input};
+  for (auto *operand : {&problem.filter, &problem.bias, &problem.state})
     if (*operand)
       operands.push_back(&**operand);
-  llvm::append_range(operands, llvm::make_pointer_range(extras));
-  operands.push_back(&output);
-  if (newState)
-    operands.push_back(&*newState);
+  llvm::append_range(operands, llvm::make_pointer_range(problem.extras));
+  operands.push_back(&problem.output);
+  if (problem.newState)
+    operands.push_back(&*problem.newState);
   return operands;
 }
+
+SmallVector<const Operand *> Problem::getOperands() const {
+  return collectOperands(*this);
+}
+SmallVector<Operand *> Problem::getOperands() { return collectOperands(*this); }
 
 bool Problem::isStatic() const {
   auto hasStaticExtents = [](const Operand *operand) {

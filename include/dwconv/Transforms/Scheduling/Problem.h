@@ -17,6 +17,10 @@ struct Operand {
   Box extents;
   /// Bound with a run-time offset and strides.
   bool isView = false;
+  /// Set in a slice of a larger tensor: the whole tensor's extents, which give
+  /// the strides, and the slice's element offset in its binding.
+  std::optional<Box> wholeExtents;
+  int64_t offset = 0;
 
   int64_t getElementBytes() const {
     return elementType.getIntOrFloatBitWidth() / 8;
@@ -24,7 +28,7 @@ struct Operand {
 };
 
 /// The window along one axis. `ShapedType::kDynamic` marks a run-time value.
-/// The high pad is implied by the result's extent.
+/// The high pad is implied by the result's extent, and state counts as `low`.
 struct Window {
   int64_t stride = 1;
   int64_t dilation = 1;
@@ -48,6 +52,10 @@ struct Problem {
   PadMode padMode = PadMode::Constant;
   /// Whether padding adds nothing to a sum.
   bool padsWithZero = true;
+  int32_t inputZeroPoint = 0;
+  int32_t filterZeroPoint = 0;
+  bool inputUnsigned = false;
+  bool filterUnsigned = false;
   /// The names of the epilogue's ops, other than constants.
   SmallVector<OperationName> epilogue;
 
@@ -58,6 +66,7 @@ struct Problem {
   Box getTaps() const;
   /// Every operand, in the order of a dispatch's bindings.
   SmallVector<const Operand *> getOperands() const;
+  SmallVector<Operand *> getOperands();
   /// Whether no extent or window value is left to run time.
   bool isStatic() const;
   /// Text that is equal for two problems when one schedule suits both alike.

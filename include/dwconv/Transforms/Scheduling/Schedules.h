@@ -19,6 +19,10 @@ std::optional<std::string> findScheduleFault(const Problem &problem,
                                              ScheduleAttr schedule,
                                              TargetAttr target);
 
+/// The most workgroups of `threads` that a grid can hold and a kernel can
+/// number.
+int64_t getMaxWorkgroups(int64_t threads, TargetAttr target);
+
 /// The schedule of a conv, a pack or an unpack; null if it has none.
 ScheduleAttr getSchedule(Operation *op);
 void setSchedule(Operation *op, ScheduleAttr schedule);

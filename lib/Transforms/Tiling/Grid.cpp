@@ -1,0 +1,99 @@
+// Numbers workgroups and threads, and turns their numbers into positions.
+
+#include "Grid.h"
+
+using namespace mlir;
+using namespace mlir::dwconv;
+
+Grid mlir::dwconv::getGrid(Index workgroups, TargetAttr target) {
+  if (workgroups.getRange().max <= target.getMaxGrid())
+    return {workgroups, 1};
+  Index rows = floorDiv(workgroups, target.getMaxGrid()) + 1;
+  return {floorDiv(workgroups + rows - 1, rows), rows};
+}
+
+Index mlir::dwconv::getWorkgroupId(const Kernel &kernel, Index workgroups) {
+  KernelBuilder &builder = kernel.builder;
+  auto getAlong = [&](gpu::Dimension dimension, Index count,
+                      StringRef name) -> Index {
+    return count == 1
+               ? 0
+               : builder.getId(gpu::BlockIdOp::create(builder, dimension),
+                               count, name);
+  };
+  Grid grid = getGrid(workgroups, kernel.target);
+  Index column = getAlong(gpu::Dimension::x, grid.columns, "grid_column");
+  return getAlong(gpu::Dimension::y, grid.rows, "grid_row") * grid.columns +
+         column;
+}
+
+Index mlir::dwconv::getThreadId(const Kernel &kernel) {
+  Value id = gpu::ThreadIdOp::create(kernel.builder, gpu::Dimension::x);
+  return kernel.builder.getId(id, kernel.schedule.threads, "local_id");
+}
+
+Index mlir::dwconv::multiplyAll(const Position &counts) {
+  return std::accumulate(counts.begin(), counts.end(), Index(1),
+                         std::multiplies());
+}
+
+Position mlir::dwconv::takeDigits(Index &id, const Position &counts,
+                                  ArrayRef<Axis> order) {
+  Position digits;
+  for (Axis axis : order) {
+    digits[axis] = floorMod(id, counts[axis]);
+    id = floorDiv(id, counts[axis]);
+  }
+  return digits;
+}
+
+Position mlir::dwconv::splitId(KernelBuilder &builder, Index id,
+                               const Position &counts, ArrayRef<Axis> order,
+                               StringRef name) {
+  while (order.size() > 1 && counts[order.back()] == 1)
+    order = order.drop_back();
+  Position digits = takeDigits(id, counts, order.drop_back());
+  digits[order.back()] = id;
+  for (Axis axis : order)
+    digits[axis] = builder.assumeBelow(digits[axis], counts[axis],
+                                       name + "_" + stringifyAxis(axis));
+  return digits;
+}
+
+Position mlir::dwconv::countBoxes(const Kernel &kernel, const Box &size) {
+  Position counts;
+  for (Axis axis : kAxes)
+    counts[axis] = ceilDiv(kernel.output.getStoredExtent(axis), size[axis]);
+  // State moves on even when there are no outputs.
+  if (kernel.state && counts[Axis::Width] == 0)
+    counts[Axis::Width] = 1;
+  return counts;
+}
+
+Index mlir::dwconv::forEachBox(const Kernel &kernel, const Box &size,
+                               function_ref<void(const Position &)> body) {
+  Position counts = countBoxes(kernel, size);
+  Index workgroups = multiplyAll(counts);
+  if (workgroups == 0)
+    return 0;
+  Index id = getWorkgroupId(kernel, workgroups);
+  kernel.builder.ifThen(isLess(id, workgroups), [&] {
+    Position origin =
+        splitId(kernel.builder, id, counts,
+                getThreadOrder(kernel.problem.output.layout), "box");
+    for (Axis axis : kAxes)
+      origin[axis] = origin[axis] * size[axis];
+    body(origin);
+  });
+  return workgroups;
+}
+
+Position mlir::dwconv::getTileOrigin(const Position &number, const Box &size,
+                                     const Box &spacing) {
+  Position origin;
+  for (Axis axis : kAxes)
+    origin[axis] =
+        floorDiv(number[axis], spacing[axis]) * (size[axis] * spacing[axis]) +
+        floorMod(number[axis], spacing[axis]);
+  return origin;
+}
