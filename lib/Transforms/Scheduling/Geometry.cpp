@@ -122,6 +122,19 @@ static int64_t getChannelSpan(const Problem &problem, int64_t outputs) {
          problem.getTaps()[Axis::GroupInput];
 }
 
+std::optional<std::string>
+mlir::dwconv::findStagingFault(const Problem &problem) {
+  for (Axis axis : kSpatialAxes) {
+    const Window &window = problem.window[axis];
+    if (!ShapedType::isStaticShape({problem.getTaps()[axis], window.stride,
+                                    window.dilation, window.low}) ||
+        window.inputDilation != 1 || problem.state)
+      return "expected a static window with no input dilation or state for "
+             "staging, got another form";
+  }
+  return std::nullopt;
+}
+
 StagingPlan mlir::dwconv::planStaging(const Problem &problem,
                                       const Box &outputs) {
   const Operand &input = problem.input;

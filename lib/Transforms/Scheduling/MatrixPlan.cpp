@@ -139,8 +139,9 @@ static int64_t planRows(MatrixPlan &plan, const Problem &problem,
   int64_t rows = 1;
   for (Axis axis : rowAxes) {
     const Window &window = problem.window[axis];
-    int64_t &extent = input.extents[axis];
-    int64_t span = extent;
+    int64_t span = getInputSpan(problem, axis, plan.box[axis]);
+    int64_t &extent = input.extents[axis] = span;
+    input.start[axis] = -window.low;
     if (plan.box[axis] == problem.output.extents[axis] &&
         problem.padsWithZero && window.low > 0)
       extent = std::min(span, std::max(problem.input.extents[axis] + window.low,
@@ -193,11 +194,6 @@ MatrixPlan mlir::dwconv::planMatrix(const Problem &problem,
   input.extents[plan.columnAxis] =
       (isGrouped ? planGroupColumns : planBandColumns)(plan, problem, tileWidth,
                                                        shape);
-  if (isGrouped) {
-    input.start[Axis::Width] = -problem.window[Axis::Width].low;
-    input.extents[Axis::Width] =
-        getInputSpan(problem, Axis::Width, plan.box[Axis::Width]);
-  }
 
   SmallVector<Axis> rowAxes = {Axis::Width, Axis::Height, Axis::Batch};
   int64_t rows =

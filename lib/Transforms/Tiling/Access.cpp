@@ -34,8 +34,9 @@ Tensor mlir::dwconv::addSharedTensor(KernelBuilder &builder, StringRef name,
                                      const Box &strides, int64_t size) {
   SmallVector<Axis> order = llvm::filter_to_vector(
       ArrayRef(kAxes), [&](Axis axis) { return extents[axis] > 1; });
-  llvm::stable_sort(order,
-                    [&](Axis a, Axis b) { return strides[a] > strides[b]; });
+  llvm::sort(order, [&](Axis a, Axis b) {
+    return std::pair(strides[a], b) > std::pair(strides[b], a);
+  });
   return {.name = name,
           .handle = builder.addSharedArray(name, elementType, size),
           .layout = LayoutAttr::getPlain(builder.getContext(), order),

@@ -21,7 +21,7 @@ static int64_t multiplyBounds(int64_t a, int64_t b) {
   return std::clamp(product, -kUnbounded, kUnbounded);
 }
 
-static Range multiplyRanges(Range a, Range b) {
+static Interval multiplyRanges(Interval a, Interval b) {
   auto [least, most] =
       std::minmax({multiplyBounds(a.min, b.min), multiplyBounds(a.min, b.max),
                    multiplyBounds(a.max, b.min), multiplyBounds(a.max, b.max)});
@@ -67,7 +67,8 @@ Index IndexArena::getSum(ArrayRef<Term> terms) {
   IndexNode sum{
       .kind = Kind::Sum, .terms = SmallVector<Term, 2>(terms), .range = {0, 0}};
   for (Term term : terms) {
-    Range range = multiplyRanges(term.value->range, {term.factor, term.factor});
+    Interval range =
+        multiplyRanges(term.value->range, {term.factor, term.factor});
     sum.range = {sum.range.min + range.min, sum.range.max + range.max};
   }
   return {intern(std::move(sum)), 0};
@@ -75,7 +76,7 @@ Index IndexArena::getSum(ArrayRef<Term> terms) {
 
 /// Interns an operation with at least one operand that is not constant.
 static const IndexNode *makeNode(Kind kind, Index lhs, Index rhs,
-                                 Range range = {0, 1},
+                                 Interval range = {0, 1},
                                  std::optional<Index> bound = std::nullopt) {
   IndexArena *arena = (lhs.getSum() ? lhs : rhs).getSum()->arena;
   return arena->intern(
@@ -84,9 +85,9 @@ static const IndexNode *makeNode(Kind kind, Index lhs, Index rhs,
 
 static Index toIndex(const IndexNode *node) { return getSum(Term{node, 1}); }
 
-Range Index::getRange() const {
-  return sum ? Range{sum->range.min + offset, sum->range.max + offset}
-             : Range{offset, offset};
+Interval Index::getRange() const {
+  return sum ? Interval{sum->range.min + offset, sum->range.max + offset}
+             : Interval{offset, offset};
 }
 
 int64_t Index::getDivisor() const {
@@ -240,7 +241,7 @@ static bool isPositive(Index value, int steps = 3) {
 static bool isAtMost(Index lhs, Index rhs) { return isPositive(rhs - lhs + 1); }
 
 /// Makes a minimum or maximum that keeps the alignment of its operands.
-static Index choose(Kind kind, Index lhs, Index rhs, Range range) {
+static Index choose(Kind kind, Index lhs, Index rhs, Interval range) {
   int64_t common = std::gcd(lhs.getDivisor(), rhs.getDivisor());
   range = {llvm::divideFloorSigned(range.min, common),
            llvm::divideCeilSigned(range.max, common)};
@@ -254,7 +255,7 @@ Index mlir::dwconv::min(Index lhs, Index rhs) {
     return lhs;
   if (isAtMost(rhs, lhs))
     return rhs;
-  Range a = lhs.getRange(), b = rhs.getRange();
+  Interval a = lhs.getRange(), b = rhs.getRange();
   return choose(Kind::Min, lhs, rhs,
                 {std::min(a.min, b.min), std::min(a.max, b.max)});
 }
@@ -264,7 +265,7 @@ Index mlir::dwconv::max(Index lhs, Index rhs) {
     return lhs;
   if (isAtMost(lhs, rhs))
     return rhs;
-  Range a = lhs.getRange(), b = rhs.getRange();
+  Interval a = lhs.getRange(), b = rhs.getRange();
   return choose(Kind::Max, lhs, rhs,
                 {std::max(a.min, b.min), std::max(a.max, b.max)});
 }

@@ -21,7 +21,7 @@ namespace mlir::dwconv {
 struct IndexNode;
 
 /// The least and greatest values of an index.
-struct Range {
+struct Interval {
   int64_t min;
   int64_t max;
 };
@@ -39,7 +39,7 @@ public:
   int64_t getOffset() const { return offset; }
   Index getVariablePart() const { return {sum, 0}; }
 
-  Range getRange() const;
+  Interval getRange() const;
   /// The greatest number known to divide the index; 0 if the index is zero.
   int64_t getDivisor() const;
   /// Rewrites an index that depends on parameters alone, for the host.
@@ -113,7 +113,7 @@ struct IndexNode {
   SmallVector<Term, 2> terms;
   Index lhs;
   Index rhs;
-  Range range = {0, 1};
+  Interval range = {0, 1};
   /// A value that this one is known to be less than.
   std::optional<Index> bound;
 

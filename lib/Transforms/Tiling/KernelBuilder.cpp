@@ -30,14 +30,15 @@ Value KernelBuilder::addSharedArray(StringRef name, Type elementType,
   return kernel.addWorkgroupAttribution(type, named(name));
 }
 
-Index KernelBuilder::getParameter(Value value, unsigned symbol, Range range) {
+Index KernelBuilder::getParameter(Value value, unsigned symbol,
+                                  Interval range) {
   return arena.addLeaf({.kind = IndexNode::Kind::Leaf,
                         .range = range,
                         .value = value,
                         .symbol = symbol});
 }
 
-Index KernelBuilder::addLeaf(Value value, Range range,
+Index KernelBuilder::addLeaf(Value value, Interval range,
                              std::optional<Index> bound) {
   return arena.addLeaf({.kind = IndexNode::Kind::Leaf,
                         .range = range,
@@ -219,8 +220,8 @@ void KernelBuilder::loop(StringRef name, Index begin, Index end, Index step,
       argument.setLoc(named("sum"));
       value = argument;
     }
-    Range range = {std::max<int64_t>(begin.getRange().min, 0),
-                   end.getRange().max - 1};
+    Interval range = {std::max<int64_t>(begin.getRange().min, 0),
+                      end.getRange().max - 1};
     body(addLeaf(op.getInductionVar(), range, end));
     if (!carried.empty())
       scf::YieldOp::create(*this, carried);

@@ -21,7 +21,7 @@ public:
   Value addSharedArray(StringRef name, Type elementType, int64_t size);
 
   /// Returns the index of a kernel parameter, the dispatch's `symbol`th.
-  Index getParameter(Value value, unsigned symbol, Range range);
+  Index getParameter(Value value, unsigned symbol, Interval range);
   /// Returns the index of an id such as `gpu.thread_id`, which is below
   /// `count`.
   Index getId(Value id, Index count, StringRef name);
@@ -47,7 +47,7 @@ public:
             MutableArrayRef<Value> carried, function_ref<void(Index)> body);
 
 private:
-  Index addLeaf(Value value, Range range, std::optional<Index> bound);
+  Index addLeaf(Value value, Interval range, std::optional<Index> bound);
   void buildScope(Operation *op, Block *block, function_ref<void()> body);
   /// Returns the cached value of a node plus a constant, or makes it.
   Value getValue(const IndexNode *node, int64_t offset);

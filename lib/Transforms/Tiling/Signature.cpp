@@ -103,7 +103,7 @@ public:
 
 private:
   Value addArgument(Type type, const Twine &name, bool isWritten = false);
-  Index addSymbol(const Twine &name, Range range, int64_t multiple = 1,
+  Index addSymbol(const Twine &name, Interval range, int64_t multiple = 1,
                   int64_t assumedMultiple = 1);
   int64_t getAssumedLanes(const Operand &operand) const;
   Index addSize(SizeSymbol size);
@@ -138,7 +138,7 @@ Value Declarer::addArgument(Type type, const Twine &name, bool isWritten) {
 
 /// Adds a parameter that is always a multiple of `multiple`, and that the
 /// aligned variant takes to be one of `assumedMultiple` too.
-Index Declarer::addSymbol(const Twine &name, Range range, int64_t multiple,
+Index Declarer::addSymbol(const Twine &name, Interval range, int64_t multiple,
                           int64_t assumedMultiple) {
   KernelBuilder &builder = kernel.builder;
   Index symbol = builder.getParameter(addArgument(builder.getI32Type(), name),
@@ -207,7 +207,7 @@ Position Declarer::getExtents(const Operand &operand) const {
 }
 
 void Declarer::addViewSymbols(const Operand &operand, Tensor &tensor) {
-  const Range range = {0, kMaxElements};
+  const Interval range = {0, kMaxElements};
   int64_t lanes = getAssumedLanes(operand);
   tensor.offset = addSymbol(tensor.name + "_offset", range, 1, lanes);
   for (auto [axis, stride] :

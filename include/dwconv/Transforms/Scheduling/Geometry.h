@@ -82,6 +82,9 @@ struct StagingPlan {
 /// The outputs of one workgroup of a staged schedule.
 Box getStagedBox(const Schedule &schedule);
 
+/// Returns why the input of `problem` cannot be staged, if it cannot.
+std::optional<std::string> findStagingFault(const Problem &problem);
+
 /// Plans the input of a box of outputs, with the input's adjacent axis kept so.
 StagingPlan planStaging(const Problem &problem, const Box &outputs);
 

@@ -1,0 +1,26 @@
+// The schedules worth estimating, in two steps that keep the list short.
+
+#ifndef DWCONV_LIB_TRANSFORMS_SCHEDULING_CANDIDATES_H
+#define DWCONV_LIB_TRANSFORMS_SCHEDULING_CANDIDATES_H
+
+#include "dwconv/Transforms/Scheduling/Geometry.h"
+
+namespace mlir::dwconv {
+
+/// Direct schedules that differ in what one thread does. `typical` is `problem`
+/// with values for its run-time sizes. Not all are legal.
+SmallVector<Schedule, 0> listTiles(const Problem &problem,
+                                   const Problem &typical, TargetAttr target);
+
+/// Direct and staged schedules that arrange the threads of `tile` in other
+/// ways.
+SmallVector<Schedule, 0> listArrangements(const Problem &typical,
+                                          const Schedule &tile,
+                                          TargetAttr target);
+
+SmallVector<Schedule, 0> listMatrixSchedules(const Problem &problem,
+                                             TargetAttr target);
+
+} // namespace mlir::dwconv
+
+#endif // DWCONV_LIB_TRANSFORMS_SCHEDULING_CANDIDATES_H
