@@ -296,6 +296,13 @@ static Fault findFault(const Problem &problem, TargetAttr target,
     least.extents = orOnes(least.extents);
     largest = std::max(largest, getBytes(least));
   }
+  int64_t buffers =
+      llvm::count_if(problem.getOperands(), [](const Operand *operand) {
+        return !operand->layout.isTexture();
+      });
+  if (Fault fault =
+          atMost(buffers, target.getMaxBuffers(), "buffers in a kernel"))
+    return fault;
   // Slicing does arithmetic on the window, so the window alone is checked
   // first.
   Problem window = problem;
