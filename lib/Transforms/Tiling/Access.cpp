@@ -9,10 +9,11 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
-Position mlir::dwconv::toPosition(const Box &box) { return Position() + box; }
+Position tiling::toPosition(const Box &box) { return Position() + box; }
 
-Position mlir::dwconv::operator+(Position position, const Box &step) {
+Position tiling::operator+(Position position, const Box &step) {
   for (Axis axis : kAxes)
     position[axis] = position[axis] + step[axis];
   return position;
@@ -29,9 +30,9 @@ Index Tensor::getStoredExtent(Axis axis) const {
   return ceilDiv(extents[axis], block) * block;
 }
 
-Tensor mlir::dwconv::addSharedTensor(KernelBuilder &builder, StringRef name,
-                                     Type elementType, const Box &extents,
-                                     const Box &strides, int64_t size) {
+Tensor tiling::addSharedTensor(KernelBuilder &builder, StringRef name,
+                               Type elementType, const Box &extents,
+                               const Box &strides, int64_t size) {
   SmallVector<Axis> order = llvm::filter_to_vector(
       ArrayRef(kAxes), [&](Axis axis) { return extents[axis] > 1; });
   llvm::sort(order, [&](Axis a, Axis b) {
@@ -46,7 +47,7 @@ Tensor mlir::dwconv::addSharedTensor(KernelBuilder &builder, StringRef name,
           .holdsEveryPosition = true};
 }
 
-SmallVector<Lane, 4> mlir::dwconv::getLanes(Value value) {
+SmallVector<Lane, 4> tiling::getLanes(Value value) {
   auto vector = dyn_cast<VectorType>(value.getType());
   SmallVector<Lane, 4> lanes;
   for (int64_t index : llvm::seq<int64_t>(vector ? vector.getNumElements() : 1))
@@ -54,8 +55,8 @@ SmallVector<Lane, 4> mlir::dwconv::getLanes(Value value) {
   return lanes;
 }
 
-Value mlir::dwconv::joinLanes(KernelBuilder &builder, ArrayRef<Lane> lanes,
-                              Type elementType) {
+Value tiling::joinLanes(KernelBuilder &builder, ArrayRef<Lane> lanes,
+                        Type elementType) {
   Type type = getLanesType(elementType, std::ssize(lanes));
   Value first = lanes.front().value;
   bool oneSource =
@@ -319,8 +320,8 @@ static void storePresent(KernelBuilder &builder, const Tensor &tensor,
   storePresent(builder, tensor, axis, start, chunk.drop_front(half));
 }
 
-void mlir::dwconv::write(KernelBuilder &builder, const Tensor &tensor,
-                         ArrayRef<Element> elements) {
+void tiling::write(KernelBuilder &builder, const Tensor &tensor,
+                   ArrayRef<Element> elements) {
   using Chunks = llvm::MapVector<Position, SmallVector<std::optional<Lane>>,
                                  std::map<Position, unsigned>>;
   Adjacency adjacency = getAdjacency(tensor);

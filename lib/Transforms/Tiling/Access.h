@@ -7,7 +7,7 @@
 #include "KernelBuilder.h"
 #include "dwconv/Dialect/Layout.h"
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::tiling {
 
 using Position = PerAxis<Index>;
 
@@ -101,6 +101,6 @@ struct Element {
 void write(KernelBuilder &builder, const Tensor &tensor,
            ArrayRef<Element> elements);
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::tiling
 
 #endif // DWCONV_LIB_TRANSFORMS_TILING_ACCESS_H

@@ -5,6 +5,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
 /// Writes the state for the next call: the last positions of state and input.
 static void emitNewState(const Kernel &kernel, const Tensor &newState,
@@ -32,7 +33,7 @@ static void emitNewState(const Kernel &kernel, const Tensor &newState,
       });
 }
 
-Index mlir::dwconv::emitDirect(const Kernel &kernel) {
+Index tiling::emitDirect(const Kernel &kernel) {
   KernelBuilder &builder = kernel.builder;
   Tile tile{.size = kernel.schedule.tile,
             .spacing = kernel.schedule.spacing,

@@ -7,6 +7,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
 ResultWriter::ResultWriter(const Kernel &kernel, const Tile &tile)
     : kernel(kernel), tile(tile) {

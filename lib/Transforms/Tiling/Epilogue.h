@@ -6,7 +6,7 @@
 #include "Kernel.h"
 #include "Tile.h"
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::tiling {
 
 /// Finishes the rows of one tile. It must not outlive its scope.
 class ResultWriter {
@@ -30,6 +30,6 @@ private:
   std::map<SmallVector<const void *, 4>, Operation *> computed;
 };
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::tiling
 
 #endif // DWCONV_LIB_TRANSFORMS_TILING_EPILOGUE_H

@@ -4,15 +4,16 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
-Grid mlir::dwconv::getGrid(Index workgroups, TargetAttr target) {
+Grid tiling::getGrid(Index workgroups, TargetAttr target) {
   if (workgroups.getRange().max <= target.getMaxGrid())
     return {workgroups, 1};
   Index rows = floorDiv(workgroups, target.getMaxGrid()) + 1;
   return {floorDiv(workgroups + rows - 1, rows), rows};
 }
 
-Index mlir::dwconv::getWorkgroupId(const Kernel &kernel, Index workgroups) {
+Index tiling::getWorkgroupId(const Kernel &kernel, Index workgroups) {
   KernelBuilder &builder = kernel.builder;
   auto getAlong = [&](gpu::Dimension dimension, Index count,
                       StringRef name) -> Index {
@@ -27,18 +28,18 @@ Index mlir::dwconv::getWorkgroupId(const Kernel &kernel, Index workgroups) {
          column;
 }
 
-Index mlir::dwconv::getThreadId(const Kernel &kernel) {
+Index tiling::getThreadId(const Kernel &kernel) {
   Value id = gpu::ThreadIdOp::create(kernel.builder, gpu::Dimension::x);
   return kernel.builder.getId(id, kernel.schedule.threads, "local_id");
 }
 
-Index mlir::dwconv::multiplyAll(const Position &counts) {
+Index tiling::multiplyAll(const Position &counts) {
   return std::accumulate(counts.begin(), counts.end(), Index(1),
                          std::multiplies());
 }
 
-Position mlir::dwconv::takeDigits(Index &id, const Position &counts,
-                                  ArrayRef<Axis> order) {
+Position tiling::takeDigits(Index &id, const Position &counts,
+                            ArrayRef<Axis> order) {
   Position digits;
   for (Axis axis : order) {
     digits[axis] = floorMod(id, counts[axis]);
@@ -47,9 +48,9 @@ Position mlir::dwconv::takeDigits(Index &id, const Position &counts,
   return digits;
 }
 
-Position mlir::dwconv::splitId(KernelBuilder &builder, Index id,
-                               const Position &counts, ArrayRef<Axis> order,
-                               StringRef name) {
+Position tiling::splitId(KernelBuilder &builder, Index id,
+                         const Position &counts, ArrayRef<Axis> order,
+                         StringRef name) {
   while (order.size() > 1 && counts[order.back()] == 1)
     order = order.drop_back();
   Position digits = takeDigits(id, counts, order.drop_back());
@@ -60,7 +61,7 @@ Position mlir::dwconv::splitId(KernelBuilder &builder, Index id,
   return digits;
 }
 
-Position mlir::dwconv::countBoxes(const Kernel &kernel, const Box &size) {
+Position tiling::countBoxes(const Kernel &kernel, const Box &size) {
   Position counts;
   for (Axis axis : kAxes)
     counts[axis] = ceilDiv(kernel.output.getStoredExtent(axis), size[axis]);
@@ -70,8 +71,8 @@ Position mlir::dwconv::countBoxes(const Kernel &kernel, const Box &size) {
   return counts;
 }
 
-Index mlir::dwconv::forEachBox(const Kernel &kernel, const Box &size,
-                               function_ref<void(const Position &)> body) {
+Index tiling::forEachBox(const Kernel &kernel, const Box &size,
+                         function_ref<void(const Position &)> body) {
   Position counts = countBoxes(kernel, size);
   Index workgroups = multiplyAll(counts);
   if (workgroups == 0)
@@ -88,8 +89,8 @@ Index mlir::dwconv::forEachBox(const Kernel &kernel, const Box &size,
   return workgroups;
 }
 
-Position mlir::dwconv::getTileOrigin(const Position &number, const Box &size,
-                                     const Box &spacing) {
+Position tiling::getTileOrigin(const Position &number, const Box &size,
+                               const Box &spacing) {
   Position origin;
   for (Axis axis : kAxes)
     origin[axis] =

@@ -5,7 +5,7 @@
 
 #include "Kernel.h"
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::tiling {
 
 /// A grid's extents. It takes a second axis only if one would be too short.
 struct Grid {
@@ -40,6 +40,6 @@ Index forEachBox(const Kernel &kernel, const Box &size,
 Position getTileOrigin(const Position &number, const Box &size,
                        const Box &spacing);
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::tiling
 
 #endif // DWCONV_LIB_TRANSFORMS_TILING_GRID_H

@@ -7,6 +7,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
 using Kind = IndexNode::Kind;
 using Term = IndexNode::Term;
@@ -113,7 +114,7 @@ AffineExpr Index::toAffine(MLIRContext *context) const {
   return result;
 }
 
-Index mlir::dwconv::operator+(Index lhs, Index rhs) {
+Index tiling::operator+(Index lhs, Index rhs) {
   int64_t offset = lhs.getOffset() + rhs.getOffset();
   if (!lhs.getSum() || !rhs.getSum())
     return {lhs.getSum() ? lhs.getSum() : rhs.getSum(), offset};
@@ -131,7 +132,7 @@ Index mlir::dwconv::operator+(Index lhs, Index rhs) {
   return {getSum(terms).getSum(), offset};
 }
 
-Index mlir::dwconv::operator-(Index lhs, Index rhs) { return lhs + rhs * -1; }
+Index tiling::operator-(Index lhs, Index rhs) { return lhs + rhs * -1; }
 
 /// Multiplies by `numerator / denominator`, which must leave whole numbers.
 static Index scale(Index index, int64_t numerator, int64_t denominator = 1) {
@@ -143,7 +144,7 @@ static Index scale(Index index, int64_t numerator, int64_t denominator = 1) {
   return {getSum(terms).getSum(), index.getOffset() / denominator * numerator};
 }
 
-Index mlir::dwconv::operator*(Index lhs, Index rhs) {
+Index tiling::operator*(Index lhs, Index rhs) {
   Index linear = scale(lhs, rhs.getOffset()) +
                  scale(rhs.getVariablePart(), lhs.getOffset());
   if (!lhs.getSum() || !rhs.getSum())
@@ -189,7 +190,7 @@ static Division splitForDivision(Index value, int64_t divisor) {
           scale(rest - spare, 1, common), common, spare};
 }
 
-Index mlir::dwconv::floorDiv(Index value, Index divisor) {
+Index tiling::floorDiv(Index value, Index divisor) {
   if (value == 0)
     return 0;
   if (divisor.getSum())
@@ -204,7 +205,7 @@ Index mlir::dwconv::floorDiv(Index value, Index divisor) {
              : whole + toIndex(makeNode(Kind::Quotient, rest, by, {0, most}));
 }
 
-Index mlir::dwconv::floorMod(Index value, Index divisor) {
+Index tiling::floorMod(Index value, Index divisor) {
   if (value == 0)
     return 0;
   if (divisor.getSum())
@@ -250,7 +251,7 @@ static Index choose(Kind kind, Index lhs, Index rhs, Interval range) {
          common;
 }
 
-Index mlir::dwconv::min(Index lhs, Index rhs) {
+Index tiling::min(Index lhs, Index rhs) {
   if (isAtMost(lhs, rhs))
     return lhs;
   if (isAtMost(rhs, lhs))
@@ -260,7 +261,7 @@ Index mlir::dwconv::min(Index lhs, Index rhs) {
                 {std::min(a.min, b.min), std::min(a.max, b.max)});
 }
 
-Index mlir::dwconv::max(Index lhs, Index rhs) {
+Index tiling::max(Index lhs, Index rhs) {
   if (isAtMost(rhs, lhs))
     return lhs;
   if (isAtMost(lhs, rhs))
@@ -270,7 +271,7 @@ Index mlir::dwconv::max(Index lhs, Index rhs) {
                 {std::max(a.min, b.min), std::max(a.max, b.max)});
 }
 
-Index mlir::dwconv::confine(Index value, Index last) {
+Index tiling::confine(Index value, Index last) {
   if (last == 0)
     return 0;
   if (value.getRange().min >= 0)
@@ -282,7 +283,7 @@ Index mlir::dwconv::confine(Index value, Index last) {
   return choose(Kind::UnsignedMin, value, last, {0, last.getRange().max});
 }
 
-Condition mlir::dwconv::isLess(Index lhs, Index rhs) {
+Condition tiling::isLess(Index lhs, Index rhs) {
   if (isPositive(rhs - lhs))
     return true;
   if (isAtMost(rhs, lhs))
@@ -295,7 +296,7 @@ Condition mlir::dwconv::isLess(Index lhs, Index rhs) {
       makeNode(Kind::Less, lhs - rhs.getOffset(), rhs.getVariablePart()));
 }
 
-Condition mlir::dwconv::isWithin(Index value, Index extent) {
+Condition tiling::isWithin(Index value, Index extent) {
   if (extent == 0)
     return false;
   Condition above = isLess(-1, value);
@@ -305,11 +306,11 @@ Condition mlir::dwconv::isWithin(Index value, Index extent) {
   return above & below;
 }
 
-Condition mlir::dwconv::isMultiple(Index value, int64_t divisor) {
+Condition tiling::isMultiple(Index value, int64_t divisor) {
   return isLess(floorMod(value, divisor), 1);
 }
 
-Condition mlir::dwconv::operator&(Condition lhs, Condition rhs) {
+Condition tiling::operator&(Condition lhs, Condition rhs) {
   if (lhs.isFalse() || rhs.isTrue() || lhs == rhs)
     return lhs;
   if (rhs.isFalse() || lhs.isTrue())

@@ -9,6 +9,7 @@
 #ifndef DWCONV_LIB_TRANSFORMS_TILING_INDEX_H
 #define DWCONV_LIB_TRANSFORMS_TILING_INDEX_H
 
+#include "dwconv/Dialect/Layout.h"
 #include "mlir/IR/AffineExpr.h"
 #include "mlir/IR/Value.h"
 
@@ -16,7 +17,7 @@
 #include <map>
 #include <optional>
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::tiling {
 
 struct IndexNode;
 
@@ -57,6 +58,8 @@ private:
 Index operator+(Index lhs, Index rhs);
 Index operator-(Index lhs, Index rhs);
 Index operator*(Index lhs, Index rhs);
+using dwconv::floorDiv;
+using dwconv::floorMod;
 /// A divisor must be positive, and a run-time one needs `value` >= 0.
 Index floorDiv(Index value, Index divisor);
 Index floorMod(Index value, Index divisor);
@@ -143,6 +146,6 @@ private:
   std::map<SmallVector<int64_t, 12>, const IndexNode *> known;
 };
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::tiling
 
 #endif // DWCONV_LIB_TRANSFORMS_TILING_INDEX_H

@@ -6,6 +6,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
 Site Site::along(const Kernel &kernel, Axis axis, Index coordinate) {
   int64_t spread = kernel.window[axis].inputDilation;
@@ -24,8 +25,8 @@ void Site::merge(const Site &other, Axis axis) {
   interior = interior & other.interior;
 }
 
-Value mlir::dwconv::subtractZeroPoint(KernelBuilder &builder, Value value,
-                                      int32_t zeroPoint) {
+Value tiling::subtractZeroPoint(KernelBuilder &builder, Value value,
+                                int32_t zeroPoint) {
   if (zeroPoint == 0)
     return value;
   Value zero = builder.getConstant(builder.getI32IntegerAttr(zeroPoint),

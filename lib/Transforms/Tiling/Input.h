@@ -6,7 +6,7 @@
 
 #include "Kernel.h"
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::tiling {
 
 /// A place in the spread and padded input.
 struct Site {
@@ -56,6 +56,6 @@ private:
 /// Subtracts a zero point from a scalar or a vector of integers.
 Value subtractZeroPoint(KernelBuilder &builder, Value value, int32_t zeroPoint);
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::tiling
 
 #endif // DWCONV_LIB_TRANSFORMS_TILING_INPUT_H

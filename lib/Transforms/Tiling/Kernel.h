@@ -9,7 +9,7 @@
 
 #include <variant>
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::tiling {
 
 struct KernelWindow {
   Index stride = 1;
@@ -47,6 +47,6 @@ Index emitDirect(const Kernel &kernel);
 Index emitStaged(const Kernel &kernel);
 Index emitMatrix(const Kernel &kernel);
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::tiling
 
 #endif // DWCONV_LIB_TRANSFORMS_TILING_KERNEL_H

@@ -6,8 +6,9 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
-Type mlir::dwconv::getLanesType(Type scalar, int64_t lanes) {
+Type tiling::getLanesType(Type scalar, int64_t lanes) {
   return lanes == 1 ? scalar : VectorType::get(lanes, scalar);
 }
 

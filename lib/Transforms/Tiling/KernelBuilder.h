@@ -6,7 +6,7 @@
 #include "Index.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::tiling {
 
 /// An op builder that computes each index once, in the outermost scope that
 /// has its operands. Kernels so need no later CSE or code motion.
@@ -68,6 +68,6 @@ private:
 /// Returns `scalar`, or a vector of `lanes` of it.
 Type getLanesType(Type scalar, int64_t lanes);
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::tiling
 
 #endif // DWCONV_LIB_TRANSFORMS_TILING_KERNELBUILDER_H

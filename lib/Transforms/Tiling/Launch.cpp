@@ -9,6 +9,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
 namespace {
 
@@ -261,8 +262,7 @@ Launch LaunchBuilder::run(AffineExpr workgroups) {
   return launch;
 }
 
-Launch mlir::dwconv::prepareLaunch(OpBuilder &builder, Operation *op,
-                                   const Problem &problem,
-                                   AffineExpr workgroups) {
+Launch tiling::prepareLaunch(OpBuilder &builder, Operation *op,
+                             const Problem &problem, AffineExpr workgroups) {
   return LaunchBuilder(builder, op, problem).run(workgroups);
 }

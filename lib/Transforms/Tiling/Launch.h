@@ -6,7 +6,7 @@
 #include "dwconv/Dialect/Ops.h"
 #include "dwconv/Transforms/Scheduling/Problem.h"
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::tiling {
 
 /// The operands of an op's dispatch.
 struct Launch {
@@ -21,6 +21,6 @@ struct Launch {
 Launch prepareLaunch(OpBuilder &builder, Operation *op, const Problem &problem,
                      AffineExpr workgroups);
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::tiling
 
 #endif // DWCONV_LIB_TRANSFORMS_TILING_LAUNCH_H

@@ -11,6 +11,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
 namespace {
 
@@ -353,7 +354,7 @@ void MatrixEmitter::run() {
       });
 }
 
-Index mlir::dwconv::emitMatrix(const Kernel &kernel) {
+Index tiling::emitMatrix(const Kernel &kernel) {
   MatrixPlan plan =
       planMatrix(kernel.problem, kernel.schedule, kernel.target.getMatrix());
   return forEachBox(kernel, plan.box, [&](const Position &origin) {

@@ -9,6 +9,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
 using Kind = SizeSymbol::Kind;
 
@@ -30,7 +31,7 @@ static int64_t getStaticValue(const Problem &problem, SizeSymbol size) {
   llvm_unreachable("unknown kind of size");
 }
 
-SmallVector<SizeSymbol> mlir::dwconv::getSizeSymbols(const Problem &problem) {
+SmallVector<SizeSymbol> tiling::getSizeSymbols(const Problem &problem) {
   SmallVector<SizeSymbol> symbols;
   for (Kind kind : {Kind::Output, Kind::Input, Kind::Taps, Kind::Stride,
                     Kind::Dilation, Kind::Low}) {
@@ -72,7 +73,7 @@ static std::string getName(const Problem &problem, SizeSymbol size) {
   llvm_unreachable("unknown kind of size");
 }
 
-SmallVector<std::string> mlir::dwconv::getBindingNames(const Problem &problem) {
+SmallVector<std::string> tiling::getBindingNames(const Problem &problem) {
   SmallVector<std::string> names = {"input"};
   for (auto [name, operand] :
        {std::pair("filter", &problem.filter), std::pair("bias", &problem.bias),
@@ -318,8 +319,8 @@ static Index emitBody(const Kernel &kernel) {
   llvm_unreachable("unknown strategy");
 }
 
-BuiltKernel mlir::dwconv::buildKernel(Operation *op, const Problem &problem,
-                                      StringRef name, Assume assume) {
+BuiltKernel tiling::buildKernel(Operation *op, const Problem &problem,
+                                StringRef name, Assume assume) {
   MLIRContext *context = op->getContext();
   ScheduleAttr schedule = getSchedule(op);
   auto conv = dyn_cast<ConvOp>(op);

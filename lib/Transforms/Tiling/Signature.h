@@ -6,7 +6,7 @@
 #include "dwconv/Transforms/Scheduling/Geometry.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::tiling {
 
 /// A size of a problem that is known only at run time.
 struct SizeSymbol {
@@ -41,6 +41,6 @@ SmallVector<std::string> summarize(const Problem &problem,
 /// The role of each binding, as kernels and manifests name it.
 SmallVector<std::string> getBindingNames(const Problem &problem);
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::tiling
 
 #endif // DWCONV_LIB_TRANSFORMS_TILING_SIGNATURE_H

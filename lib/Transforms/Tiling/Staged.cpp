@@ -7,8 +7,9 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
-Index mlir::dwconv::emitStaged(const Kernel &kernel) {
+Index tiling::emitStaged(const Kernel &kernel) {
   KernelBuilder &builder = kernel.builder;
   const Schedule &schedule = kernel.schedule;
   Box box = getStagedBox(schedule);

@@ -5,8 +5,9 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
-void mlir::dwconv::fillShared(
+void tiling::fillShared(
     const Kernel &kernel, Index thread, const Tensor &destination,
     const Box &counts, ArrayRef<Axis> order,
     function_ref<SmallVector<Element>(const Position &)> produce) {
@@ -28,9 +29,9 @@ void mlir::dwconv::fillShared(
   });
 }
 
-StagedInput mlir::dwconv::stageInput(const Kernel &kernel, Index thread,
-                                     const StagingPlan &plan,
-                                     const Position &origin) {
+StagedInput tiling::stageInput(const Kernel &kernel, Index thread,
+                               const StagingPlan &plan,
+                               const Position &origin) {
   StagedInput staged{addSharedTensor(kernel.builder, "staged", plan.elementType,
                                      plan.extents, plan.strides, plan.size),
                      {}};

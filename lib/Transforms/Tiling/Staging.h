@@ -5,7 +5,7 @@
 
 #include "Input.h"
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::tiling {
 
 /// Stores in `destination` the elements that `produce` gives for each position
 /// in `counts`. Neighboring threads take neighbors along `order`'s first axis.
@@ -17,6 +17,6 @@ void fillShared(const Kernel &kernel, Index thread, const Tensor &destination,
 StagedInput stageInput(const Kernel &kernel, Index thread,
                        const StagingPlan &plan, const Position &origin);
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::tiling
 
 #endif // DWCONV_LIB_TRANSFORMS_TILING_STAGING_H

@@ -5,6 +5,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
 static std::string spell(int64_t size) {
   return ShapedType::isDynamic(size) ? "?" : std::to_string(size);
@@ -21,8 +22,8 @@ static StringRef nameOperation(const Problem &problem) {
                                                  : "Depthwise convolution";
 }
 
-SmallVector<std::string> mlir::dwconv::summarize(const Problem &problem,
-                                                 ScheduleAttr schedule) {
+SmallVector<std::string> tiling::summarize(const Problem &problem,
+                                           ScheduleAttr schedule) {
   SmallVector<Axis> axes =
       llvm::filter_to_vector(ArrayRef(kSpatialAxes), [&](Axis axis) {
         return problem.input.layout.has(axis);

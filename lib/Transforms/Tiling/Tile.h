@@ -8,7 +8,7 @@
 
 #include <numeric>
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::tiling {
 
 /// A tile is handled a row at a time. A row's values are ordered by column,
 /// and within a column are vectors of adjacent channels.
@@ -50,6 +50,6 @@ struct Tile {
   }
 };
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::tiling
 
 #endif // DWCONV_LIB_TRANSFORMS_TILING_TILE_H

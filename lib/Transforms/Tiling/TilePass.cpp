@@ -17,6 +17,7 @@ namespace mlir::dwconv {
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
 namespace {
 

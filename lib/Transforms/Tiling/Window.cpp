@@ -7,6 +7,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
 
 namespace {
 
@@ -304,8 +305,7 @@ void WindowSummer::emitPass(const Taps &taps, bool isLastPass) {
   }
 }
 
-SmallVector<Value> mlir::dwconv::readBias(const Kernel &kernel,
-                                          const Tile &tile) {
+SmallVector<Value> tiling::readBias(const Kernel &kernel, const Tile &tile) {
   if (kernel.bias)
     return Reader(kernel.builder, *kernel.bias, tile.getLanes())
         .read(tile.getElements(tile.origin));
@@ -314,14 +314,14 @@ SmallVector<Value> mlir::dwconv::readBias(const Kernel &kernel,
   return SmallVector<Value>(tile.getRowSize(), zero);
 }
 
-void mlir::dwconv::sumWindows(const Kernel &kernel, const Tile &tile,
-                              const Box &unroll, const StagedInput *staged,
-                              RowConsumer consume) {
+void tiling::sumWindows(const Kernel &kernel, const Tile &tile,
+                        const Box &unroll, const StagedInput *staged,
+                        RowConsumer consume) {
   WindowSummer(kernel, tile, unroll, staged, consume).run();
 }
 
-void mlir::dwconv::computeTile(const Kernel &kernel, const Tile &tile,
-                               const StagedInput *staged) {
+void tiling::computeTile(const Kernel &kernel, const Tile &tile,
+                         const StagedInput *staged) {
   ResultWriter writer(kernel, tile);
   sumWindows(kernel, tile, kernel.schedule.unroll, staged,
              [&](const Position &row, ArrayRef<Value> sums) {

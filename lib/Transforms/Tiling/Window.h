@@ -6,7 +6,7 @@
 #include "Input.h"
 #include "Tile.h"
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::tiling {
 
 /// Takes the position of a finished row of a tile, and its sums with their
 /// bias.
@@ -25,6 +25,6 @@ void computeTile(const Kernel &kernel, const Tile &tile,
 /// Returns the bias of each value in a row of `tile`, or zeros.
 SmallVector<Value> readBias(const Kernel &kernel, const Tile &tile);
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::tiling
 
 #endif // DWCONV_LIB_TRANSFORMS_TILING_WINDOW_H
