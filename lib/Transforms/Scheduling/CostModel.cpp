@@ -5,7 +5,7 @@
 using namespace mlir;
 using namespace mlir::dwconv;
 
-Estimate mlir::dwconv::estimateTime(const Workload &work,
+Cost mlir::dwconv::estimateTime(const Workload &work,
                                     const Schedule &schedule,
                                     TargetAttr target) {
   double units = 132, clock = 1900;

@@ -45,13 +45,13 @@ Problem assumeTypicalSizes(Problem problem);
 Workload countWork(const Problem &typical, const Schedule &schedule,
                    TargetAttr target, bool hasRunTimeSizes);
 
-struct Estimate {
+struct Cost {
   double microseconds;
   /// The resource that takes longest.
   StringRef bound;
 };
 
-Estimate estimateTime(const Workload &work, const Schedule &schedule,
+Cost estimateTime(const Workload &work, const Schedule &schedule,
                       TargetAttr target);
 
 } // namespace mlir::dwconv

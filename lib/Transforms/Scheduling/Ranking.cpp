@@ -118,7 +118,7 @@ std::string mlir::dwconv::explainSchedule(const Problem &problem,
                                           TargetAttr target) {
   Schedule schedule = Schedule::fromAttr(attr);
   Workload work = Judge(problem, target).count(schedule);
-  Estimate estimate = estimateTime(work, schedule, target);
+  Cost estimate = estimateTime(work, schedule, target);
   return llvm::formatv(
       "the {0} model expects {1:f1} us, bound by {2}, from {3:f0} workgroups "
       "whose threads hold about {4:f0} registers",
