@@ -162,7 +162,8 @@ DWCONV_RUNTIME_API dwconv_status dwconv_device_pipeline_cache(
 
 //===----------------------------------------------------------------------===//
 // Buffers and textures. They live in device memory and start with unspecified
-// contents. Transfers return when they are complete.
+// contents. Transfers return when they are complete. They take any range, but
+// two threads must not upload parts of one 4-byte word at once.
 //===----------------------------------------------------------------------===//
 
 /// `size` may be zero. It is rounded up to a multiple of 4.

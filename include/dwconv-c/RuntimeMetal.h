@@ -1,8 +1,7 @@
 // Runs dwconv's kernels on a host's own Metal queue, memory and encoders.
-// Objects are passed as `void *`: a metal-cpp pointer, or an Objective-C `id`
-// cast with `__bridge`. The runtime neither retains nor releases a host's
-// object, and each must outlive the handle that adopts it. Runtime.h states the
-// other conventions.
+// Objects are passed as `void *`: a metal-cpp pointer, or an `id` cast with
+// `__bridge`. A handle retains what it adopts. Runtime.h states the other
+// conventions.
 
 #ifndef DWCONV_C_RUNTIMEMETAL_H
 #define DWCONV_C_RUNTIMEMETAL_H

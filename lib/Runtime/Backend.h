@@ -31,7 +31,7 @@ public:
 
 class Buffer : public Object, public dwconv_buffer {
 public:
-  /// These move from 1 to kStagingBytes bytes, at any alignment, and wait.
+  /// These move whole 4-byte words, from one up to kStagingBytes, and wait.
   virtual Status upload(uint64_t offset, std::span<const std::byte> bytes) = 0;
   virtual Status download(uint64_t offset, std::span<std::byte> bytes) = 0;
 

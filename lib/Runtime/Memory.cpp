@@ -87,7 +87,7 @@ Status allocateTexture(Device &device, const dwconv_texture_desc &desc,
 Status adoptBuffer(Device &device, uint64_t size,
                    std::unique_ptr<Buffer> buffer, dwconv_buffer **out) {
   buffer->owner = &device;
-  buffer->size = size;
+  buffer->size = size - size % 4;
   *out = buffer.release();
   return DWCONV_OK;
 }
@@ -117,26 +117,47 @@ void dwconv_buffer_destroy(dwconv_buffer *buffer) {
   delete static_cast<Buffer *>(buffer);
 }
 
+/// Moves a range in the whole words that back ends take. A word that the range
+/// covers in part is downloaded, and for an upload merged and written back.
+template <typename Byte>
+static Status transfer(Buffer &buffer, uint64_t offset, std::span<Byte> bytes) {
+  constexpr bool kIsUpload = std::is_const_v<Byte>;
+  DWCONV_TRY(checkRange(buffer, offset, bytes.size()));
+  while (!bytes.empty()) {
+    std::array<std::byte, 4> word{};
+    size_t lead = offset % word.size();
+    std::span piece = bytes.first(
+        std::min(bytes.size() / word.size() * word.size(), kStagingBytes));
+    bool isPartial = lead != 0 || piece.empty();
+    if (isPartial) {
+      piece = bytes.first(std::min(bytes.size(), word.size() - lead));
+      DWCONV_TRY(buffer.download(offset - lead, word));
+    }
+    if constexpr (kIsUpload) {
+      if (isPartial)
+        std::ranges::copy(piece, &word[lead]);
+      DWCONV_TRY(buffer.upload(offset - lead, isPartial ? word : piece));
+    } else if (isPartial) {
+      std::copy_n(&word[lead], piece.size(), piece.data());
+    } else {
+      DWCONV_TRY(buffer.download(offset, piece));
+    }
+    offset += piece.size();
+    bytes = bytes.subspan(piece.size());
+  }
+  return DWCONV_OK;
+}
+
 dwconv_status dwconv_buffer_upload(dwconv_buffer *buffer, uint64_t offset,
                                    const void *bytes, size_t size) {
-  auto &self = *static_cast<Buffer *>(buffer);
-  DWCONV_TRY(checkRange(self, offset, size));
-  for (size_t done = 0; done < size; done += kStagingBytes)
-    DWCONV_TRY(self.upload(offset + done,
-                           {static_cast<const std::byte *>(bytes) + done,
-                            std::min(size - done, kStagingBytes)}));
-  return DWCONV_OK;
+  return transfer(*static_cast<Buffer *>(buffer), offset,
+                  std::span(static_cast<const std::byte *>(bytes), size));
 }
 
 dwconv_status dwconv_buffer_download(dwconv_buffer *buffer, uint64_t offset,
                                      void *bytes, size_t size) {
-  auto &self = *static_cast<Buffer *>(buffer);
-  DWCONV_TRY(checkRange(self, offset, size));
-  for (size_t done = 0; done < size; done += kStagingBytes)
-    DWCONV_TRY(
-        self.download(offset + done, {static_cast<std::byte *>(bytes) + done,
-                                      std::min(size - done, kStagingBytes)}));
-  return DWCONV_OK;
+  return transfer(*static_cast<Buffer *>(buffer), offset,
+                  std::span(static_cast<std::byte *>(bytes), size));
 }
 
 dwconv_status dwconv_texture_create(dwconv_device *device,

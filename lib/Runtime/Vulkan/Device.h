@@ -43,14 +43,13 @@ public:
   Status withStaging(size_t size,
                      const std::function<Status(const BufferMemory &)> &use);
 
-  /// Returns `status`, or a failure if the validation layer has spoken.
-  Status validated(Status status) const;
-
   const Api api;
   VkDevice const handle;
   const std::unique_ptr<const Capabilities> capabilities;
 
 private:
+  /// Returns `status`, or a failure if the validation layer has spoken.
+  Status validated(Status status) const;
   Status submitLocked(const std::function<void(VkCommandBuffer)> &fill);
   Status readTime(uint64_t &nanoseconds);
 

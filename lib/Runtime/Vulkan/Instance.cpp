@@ -96,7 +96,8 @@ VkBool32 Instance::onMessage(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
   std::scoped_lock lock(instance.mutex);
   if (instance.messageCount++ == 0)
     instance.firstMessage = concat(id, ": ", data->pMessage);
-  return VK_FALSE;
+  // The layer then fails the call, which could have crashed the driver.
+  return severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
 }
 
 Status Instance::takeMessages() {
@@ -157,8 +158,10 @@ Status Instance::createDevice(VkPhysicalDevice physical,
           static_cast<uint32_t>(capabilities.extensions.size()),
       .ppEnabledExtensionNames = capabilities.extensions.data()};
   VkDevice made{};
-  DWCONV_TRY(check(api.vkCreateDevice(physical, &info, nullptr, &made),
-                   "open the device"));
+  VkResult result = api.vkCreateDevice(physical, &info, nullptr, &made);
+  if (result != VK_SUCCESS)
+    DWCONV_TRY(takeMessages());
+  DWCONV_TRY(check(result, "open the device"));
   device = made;
   api.loadDevice(device);
   return DWCONV_OK;

@@ -11,11 +11,12 @@ namespace mlir::dwconv::runtime::vulkan {
 
 using namespace artifact;
 
+constexpr size_t kHeaderWords = 5;
+
 /// Drivers need not survive a module that is not SPIR-V of a version they know.
 static Status checkHeader(std::span<const uint32_t> words,
                           uint32_t apiVersion) {
   constexpr uint32_t kMagic = 0x07230203;
-  constexpr size_t kHeaderWords = 5;
   if (words.size() <= kHeaderWords || words[0] != kMagic)
     return fail(DWCONV_INVALID_ARTIFACT, "expected a SPIR-V module");
   uint32_t minor = words[1] >> 8 & 0xff;
@@ -26,6 +27,26 @@ static Status checkHeader(std::span<const uint32_t> words,
     return fail(DWCONV_UNSUPPORTED, "expected SPIR-V up to 1.", newest,
                 " on this device, got 1.", minor);
   return DWCONV_OK;
+}
+
+/// Nor need they survive an entry point that the module lacks.
+static Status checkEntry(std::span<const uint32_t> words,
+                         const std::string &entry) {
+  constexpr uint32_t kOpEntryPoint = 15;
+  constexpr size_t kNameWord = 3;
+  std::string_view terminated(entry.c_str(), entry.size() + 1);
+  for (words = words.subspan(kHeaderWords); !words.empty();) {
+    size_t count = words[0] >> 16;
+    if (count == 0 || count > words.size())
+      break;
+    if ((words[0] & 0xffff) == kOpEntryPoint && count > kNameWord &&
+        std::string_view(reinterpret_cast<const char *>(&words[kNameWord]),
+                         (count - kNameWord) * sizeof(uint32_t))
+            .starts_with(terminated))
+      return DWCONV_OK;
+    words = words.subspan(count);
+  }
+  return fail(DWCONV_INVALID_ARTIFACT, "the module has no such entry point");
 }
 
 static Status getWords(const KernelT &kernel, std::vector<uint32_t> &words) {
@@ -42,6 +63,8 @@ Status VulkanPipeline::create(const VulkanDevice &device, const KernelT &kernel,
   std::vector<uint32_t> words;
   DWCONV_TRY(getWords(kernel, words));
   DWCONV_TRY(checkHeader(words, device.capabilities->apiVersion));
+  if (kernel.language == Language::SPIRV)
+    DWCONV_TRY(checkEntry(words, kernel.entry));
   listDescriptors(kernel);
   DWCONV_TRY(createLayout(device));
 
@@ -53,8 +76,6 @@ Status VulkanPipeline::create(const VulkanDevice &device, const KernelT &kernel,
   DWCONV_TRY(module.create(device.handle, device.api.vkCreateShaderModule,
                            device.api.vkDestroyShaderModule, info,
                            "create a shader module"));
-  // A module that validation has refused may crash the driver's compiler.
-  DWCONV_TRY(device.validated(DWCONV_OK));
   return compile(device, kernel, *module, cache);
 }
 

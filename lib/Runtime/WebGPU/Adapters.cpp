@@ -170,6 +170,7 @@ static Status openDevice(const dwconv_device_options &options,
   auto device = std::make_unique<WebGPUDevice>(adapters.api);
   DWCONV_TRY(device->open(adapters.all[options.index].get(),
                           ~options.disabled_features));
+  device->ownAdapter = std::move(adapters.all[options.index]);
   device->instance = std::move(adapters.instance);
   out = std::move(device);
   return DWCONV_OK;

@@ -48,8 +48,9 @@ public:
                   Handle<WGPUBuffer> &out);
 
   const Api api;
-  /// These two are null when the device is a host's.
+  /// These three are null when the device is a host's.
   Handle<WGPUInstance> instance;
+  Handle<WGPUAdapter> ownAdapter;
   Handle<WGPUDevice> owned;
   WGPUDevice handle = nullptr;
   Handle<WGPUQueue> queue;

@@ -1,5 +1,4 @@
-// Creates WebGPU buffers and textures, and moves their bytes within WebGPU's
-// rules of alignment.
+// Creates WebGPU buffers and textures, and moves their bytes.
 
 #include "Device.h"
 #include "Memory.h"
@@ -9,7 +8,6 @@
 
 namespace mlir::dwconv::runtime::webgpu {
 
-constexpr uint64_t kCopyAlignment = 4;
 constexpr uint64_t kRowAlignment = 256;
 
 Status WebGPUDevice::createBuffer(uint64_t size, std::unique_ptr<Buffer> &out) {
@@ -25,42 +23,22 @@ Status WebGPUDevice::createBuffer(uint64_t size, std::unique_ptr<Buffer> &out) {
 
 Status WebGPUBuffer::upload(uint64_t offset, std::span<const std::byte> bytes) {
   auto &device = *static_cast<WebGPUDevice *>(owner);
-  std::scoped_lock lock(device.mutex);
-  while (!bytes.empty()) {
-    uint64_t lead = offset % kCopyAlignment;
-    size_t count = bytes.size() - bytes.size() % kCopyAlignment;
-    std::span written = bytes.first(count);
-    // Part of a word is merged with the rest of it.
-    std::array<std::byte, kCopyAlignment> word{};
-    if (lead != 0 || count == 0) {
-      count = std::min<size_t>(bytes.size(), kCopyAlignment - lead);
-      DWCONV_TRY(download(offset - lead, word));
-      std::ranges::copy(bytes.first(count), &word[lead]);
-      written = word;
-    }
-    DWCONV_TRY(device.checked("upload a buffer", [&] {
-      device.api.wgpuQueueWriteBuffer(device.queue.get(), handle, offset - lead,
-                                      written.data(), written.size());
-    }));
-    DWCONV_TRY(device.submit([](WGPUCommandEncoder) {}));
-    offset += count;
-    bytes = bytes.subspan(count);
-  }
-  return DWCONV_OK;
+  return device.submit([&](WGPUCommandEncoder) {
+    device.api.wgpuQueueWriteBuffer(device.queue.get(), handle, offset,
+                                    bytes.data(), bytes.size());
+  });
 }
 
 Status WebGPUBuffer::download(uint64_t offset, std::span<std::byte> bytes) {
   auto &device = *static_cast<WebGPUDevice *>(owner);
-  uint64_t lead = offset % kCopyAlignment;
-  uint64_t padded = alignUp(lead + bytes.size(), kCopyAlignment);
   return device.readBack(
-      padded,
+      bytes.size(),
       [&](WGPUCommandEncoder encoder, WGPUBuffer staging) {
         device.api.wgpuCommandEncoderCopyBufferToBuffer(
-            encoder, handle, offset - lead, staging, 0, padded);
+            encoder, handle, offset, staging, 0, bytes.size());
       },
       [&](const std::byte *staged) {
-        std::copy_n(staged + lead, bytes.size(), bytes.data());
+        std::copy_n(staged, bytes.size(), bytes.data());
       });
 }
 
@@ -102,11 +80,10 @@ Status WebGPUTexture::upload(std::span<const std::byte> bytes) {
   WGPUTexelCopyBufferLayout layout{0, static_cast<uint32_t>(rowBytes(desc)),
                                    desc.extent[1]};
   auto extent = std::bit_cast<WGPUExtent3D>(desc.extent);
-  DWCONV_TRY(device.checked("upload a texture", [&] {
+  return device.submit([&](WGPUCommandEncoder) {
     device.api.wgpuQueueWriteTexture(device.queue.get(), &whole, bytes.data(),
                                      bytes.size(), &layout, &extent);
-  }));
-  return device.submit([](WGPUCommandEncoder) {});
+  });
 }
 
 Status WebGPUTexture::download(std::span<std::byte> bytes) {
