@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <cstdlib>
 #include <fstream>
 #include <iterator>
 
@@ -17,7 +18,10 @@ static std::vector<uint8_t> readKernel(Language language,
                                        const std::string &name) {
   constexpr std::array kExtensions = {".spv", ".metal", ".wgsl", ".cl",
                                       ".comp"};
-  std::ifstream file(DWCONV_TEST_KERNELS "/" + name +
+  // The variable lets the tests run away from the build tree.
+  const char *moved = std::getenv("DWCONV_TEST_KERNELS");
+  std::string folder = moved ? moved : DWCONV_TEST_KERNELS;
+  std::ifstream file(folder + "/" + name +
                          kExtensions[static_cast<size_t>(language)],
                      std::ios::binary);
   return {std::istreambuf_iterator<char>(file), {}};

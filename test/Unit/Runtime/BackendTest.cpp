@@ -83,6 +83,27 @@ TEST_P(BackendTest, ReadsAViewAndWritesAtAByteOffset) {
   EXPECT_EQ(read(y), (Floats{10, 30, 50}));
 }
 
+TEST_P(BackendTest, BindsAllTensorsFromOneBuffer) {
+  dwconv_value x = vector(buffer(Floats(info().buffer_offset_alignment, 3)), 2);
+  dwconv_value y = x;
+  y.byte_offset = info().buffer_offset_alignment;
+  auto sample = Sample::scale(flavor());
+  if (flavor().language == Language::WGSL) {
+    EXPECT_THAT(
+        prepare(load(*sample), {x, {}}, {y}),
+        FailsWith(DWCONV_UNSUPPORTED, "read-only 'x' and writable 'y'"));
+    std::vector<uint8_t> &code = sample->kernel().code;
+    std::string source(code.begin(), code.end());
+    source.insert(source.find("read>") + 4, "_write");
+    code.assign(source.begin(), source.end());
+    sample->kernel().bindings[0]->access = artifact::Access::ReadWrite;
+  }
+  ASSERT_OK(prepare(load(*sample), {x, {.real = 2}}, {y}));
+  ASSERT_OK(run());
+  EXPECT_EQ(read(x), (Floats{3, 3}));
+  EXPECT_EQ(read(y), (Floats{6, 6}));
+}
+
 TEST_P(BackendTest, BacksAnEmptyBinding) {
   auto sample = Sample::scale(flavor());
   artifact::ExprId one = sample->exprs.constant(1);

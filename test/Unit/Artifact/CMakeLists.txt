@@ -1,0 +1,1 @@
+dwconv_add_gtest(ArtifactTests NO_MLIR ExpressionsTest.cpp FileTest.cpp LINK DWConvArtifact)
