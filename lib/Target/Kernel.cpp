@@ -1,6 +1,7 @@
 // Turns kernel IR into code for a driver, and says how to call that code.
 
 #include "dwconv/Target/Kernel.h"
+#include "Source/Printer.h"
 #include "dwconv/Conversion/ToSPIRV/Passes.h"
 #include "dwconv/Dialect/LegalOps.h"
 #include "dwconv/Transforms/Legalize/Passes.h"
@@ -72,7 +73,9 @@ FailureOr<EmittedKernel> dwconv::emitKernel(gpu::GPUFuncOp kernel) {
   TargetSpec target = TargetSpec::fromAttr(getTarget(kernel));
   EmittedKernel result{std::move(*interface), target.language};
   result.workgroupBytes = getWorkgroupBytes(kernel);
-  if (failed(serialize(kernel, result)))
+  if (failed(target.language == Language::SPIRV
+                 ? serialize(kernel, result)
+                 : source::printKernel(kernel, result)))
     return failure();
   if (bitEnumContainsAll(result.features, Feature::Matrix)) {
     result.subgroupSize = static_cast<uint32_t>(target.subgroupSize);

@@ -10,7 +10,7 @@ using namespace mlir;
 static constexpr size_t kMaxLength = 64;
 
 /// The keywords and reserved words of MSL, WGSL, OpenCL C and GLSL, followed by
-/// the built-in names that the printer uses. Numeric types are in `kTypeNames`.
+/// the names that the printer itself uses. Numeric types are in `kTypeNames`.
 static constexpr StringLiteral kReservedWords =
     "abstract active alias alignas alignof and and_eq as asm asm_fragment "
     "async "
@@ -58,7 +58,10 @@ static constexpr StringLiteral kReservedWords =
     "mulhi pack2x16float popcount read read_imagef rgba16float rgba32float "
     "rint "
     "round rsqrt select sqrt storage threadgroup_barrier unpack2x16float "
-    "vload_half2 vload_half4 vstore_half2_rte workgroup write write_imagef";
+    "vload_half2 vload_half4 vstore_half2_rte workgroup write write_imagef "
+    "from_bits group_id local_id multiply_high pack_halves parameter_block "
+    "params "
+    "unpack_halves";
 
 static constexpr StringLiteral kTypeNames =
     "^((as_|convert_|packed_)?"

@@ -233,4 +233,7 @@ Term dwconv::select(Term condition, Term yes, Term no) {
   return condition.apply<arith::SelectOp>(typed.like(yes), typed.like(no));
 }
 
-Term dwconv::isNaN(Term x) { return (x.asBits() & 0x7fffffff) > 0x7f800000; }
+Term dwconv::isNaN(Term x) {
+  return (x.asBits() & 0x7fffffff)
+      .compare<arith::CmpIOp>(CmpIPredicate::ugt, 0x7f800000);
+}

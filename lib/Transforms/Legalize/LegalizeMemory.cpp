@@ -161,7 +161,7 @@ void MemoryLegalizer::run() {
 static LogicalResult verifyMatrixSupport(gpu::GPUFuncOp kernel) {
   TargetAttr target = getTarget(kernel);
   Language language = target.getLanguage();
-  if (language != Language::SPIRV && language != Language::GLSL)
+  if (language != Language::SPIRV)
     return emitError(kernel.getLoc())
            << "expected a language with the feature matrix, got "
            << stringifyLanguage(language);
