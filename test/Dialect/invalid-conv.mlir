@@ -298,7 +298,7 @@ func.func @conv_r10_dialect(%x: tensor<1x5x5x4xf32>, %w: tensor<3x3x4xf32>, %y: 
   %0 = dwconv.conv input(%x : tensor<1x5x5x4xf32> as nhwc) filter(%w : tensor<3x3x4xf32> as hwc)
       outs(%y : tensor<1x3x3x4xf32>) -> tensor<1x3x3x4xf32> as nhwc {
   ^bb0(%sum: f32):
-    // expected-error @below {{expected an 'arith' or 'math' op in the epilogue, got 'tensor.empty'}}
+    // expected-error @below {{expected an 'arith' or 'math' op in the epilogue, got tensor.empty}}
     %1 = tensor.empty() : tensor<f32>
     dwconv.yield %sum : f32
   }
