@@ -14,3 +14,7 @@ foreach(folder IN ITEMS
   dwconv_tablegen(${folder}/Passes.td
     ${folder}/Passes.h.inc "-gen-pass-decls -name ${group}")
 endforeach()
+
+dwconv_tablegen(TransformOps/TransformOps.td
+  TransformOps/TransformOps.h.inc -gen-op-decls
+  TransformOps/TransformOps.cpp.inc -gen-op-defs)

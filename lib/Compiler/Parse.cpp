@@ -2,6 +2,7 @@
 
 #include "dwconv/Compiler/Compile.h"
 #include "dwconv/Compiler/Registration.h"
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -33,6 +34,48 @@ normalizeEncoding(std::unique_ptr<llvm::MemoryBuffer> buffer) {
                                               buffer->getBufferIdentifier());
 }
 
+/// Returns the length of the string literal that `text` starts with.
+static size_t measureString(StringRef text) {
+  size_t end = 1;
+  while (end < text.size() && text[end] != '"')
+    end += text[end] == '\\' ? 2 : 1;
+  return end + 1;
+}
+
+/// MLIR's parser recurses at each bracket, and would overflow its stack.
+static LogicalResult verifyNesting(const llvm::SourceMgr &source,
+                                   MLIRContext &context) {
+  constexpr size_t kMaxNesting = 100;
+  constexpr StringLiteral kOpeners = "([{<";
+  constexpr StringLiteral kClosers = ")]}>";
+  const llvm::MemoryBuffer &buffer =
+      *source.getMemoryBuffer(source.getMainFileID());
+  std::string expected;
+  for (StringRef text = buffer.getBuffer(); !text.empty();) {
+    size_t length = 1;
+    if (text.starts_with("//"))
+      length = text.find_first_of("\r\n");
+    else if (text.starts_with("\""))
+      length = measureString(text);
+    else if (text.starts_with("->") || text.starts_with("<="))
+      length = 2;
+    else if (size_t kind = kOpeners.find(text[0]); kind != StringRef::npos)
+      expected.push_back(kClosers[kind]);
+    else if (expected.ends_with(text[0]))
+      expected.pop_back();
+    if (expected.size() > kMaxNesting) {
+      auto [line, column] =
+          source.getLineAndColumn(SMLoc::getFromPointer(text.data()));
+      return emitError(FileLineColLoc::get(
+                 &context, buffer.getBufferIdentifier(), line, column))
+             << "expected at most " << kMaxNesting
+             << " open brackets, got more";
+    }
+    text = text.substr(length);
+  }
+  return success();
+}
+
 OwningOpRef<ModuleOp>
 dwconv::parseBuffer(std::unique_ptr<llvm::MemoryBuffer> buffer,
                     llvm::SourceMgr &sources, MLIRContext &context) {
@@ -41,7 +84,10 @@ dwconv::parseBuffer(std::unique_ptr<llvm::MemoryBuffer> buffer,
   llvm::SourceMgr alone;
   alone.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBuffer(buffer->getMemBufferRef()), SMLoc());
+  bool isText = !isBytecode(*buffer);
   sources.AddNewSourceBuffer(std::move(buffer), SMLoc());
+  if (isText && failed(verifyNesting(alone, context)))
+    return nullptr;
   return parseSourceFile<ModuleOp>(alone, &context);
 }
 

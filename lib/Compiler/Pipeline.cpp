@@ -43,6 +43,10 @@ void dwconv::buildLoweringPipeline(OpPassManager &modulePm,
 
 namespace {
 
+struct LoweringOptions : PassPipelineOptions<LoweringOptions> {
+  Option<std::string> tuning{*this, "tuning", cl::desc("The tuning database")};
+};
+
 struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
   Option<std::string> profile{*this, "profile",
                               cl::desc("The features and limits, by name")};
@@ -65,7 +69,7 @@ cl::ValuesClass dwconv::getLanguageChoices() {
                     clEnumValN(Language::GLSL, "glsl", "GLSL"));
 }
 
-void dwconv::registerPipeline() {
+void dwconv::registerPipelines() {
   PassPipelineRegistration<PipelineOptions>(
       "dwconv-pipeline",
       "Replaces each convolution by kernels and a dispatch of them",
@@ -77,5 +81,12 @@ void dwconv::registerPipeline() {
           options.language = given.language;
         buildLayoutPipeline(modulePm, options);
         buildLoweringPipeline(modulePm, options);
+      });
+  PassPipelineRegistration<LoweringOptions>(
+      "dwconv-lowering-pipeline",
+      "Does the same for dwconv's own ops alone, in the layouts that they have",
+      [](OpPassManager &modulePm, const LoweringOptions &given) {
+        modulePm.addNestedPass<func::FuncOp>(createPackConstants());
+        buildLoweringPipeline(modulePm, {.tuningDatabase = given.tuning});
       });
 }

@@ -46,5 +46,5 @@ void mlir::dwconv::registerPasses() {
   registerToSPIRVPasses();
   registerToHostPasses();
   registerToLinalgPasses();
-  registerPipeline();
+  registerPipelines();
 }

@@ -1,0 +1,2 @@
+dwconv_add_library(DWConvTransformOps TransformOps.cpp
+  LINK DWConvImport DWConvPacking DWConvScheduling)

@@ -1,1 +1,1 @@
-dwconv_add_program(dwconv-opt dwconv-opt.cpp LINK DWConvCompiler)
+dwconv_add_program(dwconv-opt dwconv-opt.cpp LINK DWConvCompiler DWConvTransformOps)

@@ -21,8 +21,9 @@ void buildLoweringPipeline(OpPassManager &modulePm,
 /// The spellings of `Language`, for an option.
 llvm::cl::ValuesClass getLanguageChoices();
 
-/// Registers both pipelines together as `dwconv-pipeline`.
-void registerPipeline();
+/// Registers both pipelines together as `dwconv-pipeline`, and the second as
+/// `dwconv-lowering-pipeline`.
+void registerPipelines();
 
 } // namespace mlir::dwconv
 
