@@ -7,6 +7,12 @@ dwconv_add_library(DWConvCompiler
   Parse.cpp
   Pipeline.cpp
   Registration.cpp
+  LINK DWConvWriter DWConvImport DWConvLegalize DWConvPacking DWConvScheduling
+       DWConvTarget DWConvTiling DWConvToHost DWConvToLinalg DWConvToSPIRV
+       DWConvTuningDatabase)
+
+# Apart, because the lowerings for hosts write artifacts too.
+dwconv_add_library(DWConvWriter
   Writer/Function.cpp
   Writer/MemoryPlan.cpp
   Writer/Shapes.cpp
@@ -14,6 +20,4 @@ dwconv_add_library(DWConvCompiler
   Writer/Standalone.cpp
   Writer/Tables.cpp
   Writer/Writer.cpp
-  LINK DWConvArtifact DWConvImport DWConvLegalize DWConvPacking DWConvScheduling
-       DWConvTarget DWConvTiling DWConvToHost DWConvToLinalg DWConvToSPIRV
-       DWConvTuningDatabase)
+  LINK DWConvArtifact DWConvPacking DWConvTarget)

@@ -1,8 +1,8 @@
 // Runs the pipelines on a module that needs no host, and writes its artifact.
 
 #include "dwconv/Compiler/Compile.h"
-#include "Writer/Writer.h"
 #include "dwconv/Compiler/Pipeline.h"
+#include "dwconv/Compiler/Writer.h"
 #include "dwconv/Dialect/Dialect.h"
 #include "dwconv/Transforms/Packing/Passes.h"
 #include "dwconv/Transforms/Scheduling/Profiles.h"

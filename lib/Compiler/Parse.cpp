@@ -1,9 +1,11 @@
 // Makes a context, and reads a module into it.
 
+#include "dwconv/Artifact/Artifact.h"
 #include "dwconv/Compiler/Compile.h"
 #include "dwconv/Compiler/Registration.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -79,6 +81,12 @@ static LogicalResult verifyNesting(const llvm::SourceMgr &source,
 OwningOpRef<ModuleOp>
 dwconv::parseBuffer(std::unique_ptr<llvm::MemoryBuffer> buffer,
                     llvm::SourceMgr &sources, MLIRContext &context) {
+  if (artifact::hasMagic(llvm::arrayRefFromStringRef(buffer->getBuffer()))) {
+    emitError(UnknownLoc::get(&context))
+        << "expected MLIR, got an artifact in '"
+        << buffer->getBufferIdentifier() << "'";
+    return nullptr;
+  }
   // MLIR parses a source manager's first buffer, and `sources` may have others.
   buffer = normalizeEncoding(std::move(buffer));
   llvm::SourceMgr alone;

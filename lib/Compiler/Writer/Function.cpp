@@ -7,6 +7,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::writer;
 using artifact::ElementType;
 using artifact::ParameterSource;
 using artifact::ResourceKind;
@@ -277,7 +278,7 @@ LogicalResult FunctionWriter::write() {
   return success();
 }
 
-LogicalResult dwconv::writeFunction(func::FuncOp function, Tables &tables,
+LogicalResult writer::writeFunction(func::FuncOp function, Tables &tables,
                                     SymbolTableCollection &symbolTables,
                                     artifact::FunctionT &table) {
   return FunctionWriter(function, tables, symbolTables, table).write();

@@ -6,7 +6,7 @@
 #include "Tables.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::writer {
 
 /// Fills in `table` from a function that `verifyStandalone` accepts and that
 /// has been tiled, or emits an error.
@@ -14,6 +14,6 @@ LogicalResult writeFunction(func::FuncOp function, Tables &tables,
                             SymbolTableCollection &symbolTables,
                             artifact::FunctionT &table);
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::writer
 
 #endif // DWCONV_LIB_COMPILER_WRITER_FUNCTION_H

@@ -7,6 +7,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::writer;
 using artifact::ResourceKind;
 
 Value MemoryPlan::getOwner(Value tensor) const {

@@ -7,7 +7,7 @@
 #include "dwconv/Dialect/DispatchOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::writer {
 
 struct Place {
   artifact::ResourceKind kind;
@@ -57,6 +57,6 @@ private:
   std::vector<Slot> slots;
 };
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::writer
 
 #endif // DWCONV_LIB_COMPILER_WRITER_MEMORYPLAN_H

@@ -14,6 +14,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::writer;
 using artifact::ExprOp;
 
 Shape Shape::get(Type type, ArrayRef<Size> logical, Size one) {

@@ -6,7 +6,7 @@
 #include "Size.h"
 #include "dwconv/Dialect/Layout.h"
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::writer {
 
 /// A tensor's extents, and the memory that they take.
 struct Shape {
@@ -60,6 +60,6 @@ private:
   DenseSet<artifact::ExprId> required;
 };
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::writer
 
 #endif // DWCONV_LIB_COMPILER_WRITER_SHAPES_H

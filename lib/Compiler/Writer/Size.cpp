@@ -5,6 +5,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::writer;
 using artifact::ExprOp;
 
 Size Size::apply(ExprOp op, Size rhs) const {
@@ -71,18 +72,18 @@ Size AffineOperands::evaluate(IntegerSet set) const {
   return holds;
 }
 
-Size dwconv::getProduct(ArrayRef<Size> factors, Size one) {
+Size writer::getProduct(ArrayRef<Size> factors, Size one) {
   return llvm::product_of(factors, one);
 }
 
-std::vector<artifact::ExprId> dwconv::getIds(ArrayRef<Size> sizes) {
+std::vector<artifact::ExprId> writer::getIds(ArrayRef<Size> sizes) {
   std::vector<artifact::ExprId> ids;
   for (Size size : sizes)
     ids.push_back(size.getId());
   return ids;
 }
 
-artifact::Dim3 dwconv::toDim3(ArrayRef<Size> sizes) {
+artifact::Dim3 writer::toDim3(ArrayRef<Size> sizes) {
   Size z = sizes.size() > 2 ? sizes[2] : sizes[0].constant(1);
   return {sizes[0].getId(), sizes[1].getId(), z.getId()};
 }

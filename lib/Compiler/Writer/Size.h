@@ -6,7 +6,7 @@
 #include "dwconv/Artifact/Expressions.h"
 #include "mlir/IR/IntegerSet.h"
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::writer {
 
 /// An integer or a condition that the runtime evaluates at launch.
 class Size {
@@ -67,6 +67,6 @@ std::vector<artifact::ExprId> getIds(ArrayRef<Size> sizes);
 /// Returns two or three sizes as a table's field. A missing third is 1.
 artifact::Dim3 toDim3(ArrayRef<Size> sizes);
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::writer
 
 #endif // DWCONV_LIB_COMPILER_WRITER_SIZE_H

@@ -2,13 +2,14 @@
 // artifact cannot hold.
 
 #include "Shapes.h"
-#include "Writer.h"
+#include "dwconv/Compiler/Writer.h"
 #include "dwconv/Dialect/Ops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::writer;
 
 static bool isTensor(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);

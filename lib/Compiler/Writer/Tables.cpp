@@ -6,6 +6,7 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::writer;
 
 /// Converts between a compiler's enum and the artifact's, which number their
 /// cases alike.

@@ -9,7 +9,7 @@
 
 #include <map>
 
-namespace mlir::dwconv {
+namespace mlir::dwconv::writer {
 
 class Tables {
 public:
@@ -38,6 +38,6 @@ private:
   int64_t constantBytes = 0;
 };
 
-} // namespace mlir::dwconv
+} // namespace mlir::dwconv::writer
 
 #endif // DWCONV_LIB_COMPILER_WRITER_TABLES_H

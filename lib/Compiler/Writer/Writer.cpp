@@ -1,10 +1,11 @@
 // Writes the functions of a module, and merges those of several targets.
 
-#include "Writer.h"
+#include "dwconv/Compiler/Writer.h"
 #include "Function.h"
 
 using namespace mlir;
 using namespace mlir::dwconv;
+using namespace mlir::dwconv::writer;
 
 /// Whether two dispatches read and write the same memory.
 static bool bindSameMemory(const std::unique_ptr<artifact::DispatchT> &lhs,

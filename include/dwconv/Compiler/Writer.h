@@ -1,7 +1,7 @@
 // Turns tiled modules into an artifact.
 
-#ifndef DWCONV_LIB_COMPILER_WRITER_WRITER_H
-#define DWCONV_LIB_COMPILER_WRITER_WRITER_H
+#ifndef DWCONV_COMPILER_WRITER_H
+#define DWCONV_COMPILER_WRITER_H
 
 #include "dwconv/Artifact/Artifact.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -21,4 +21,4 @@ FailureOr<artifact::ArtifactT> writeArtifact(ArrayRef<ModuleOp> lowered);
 
 } // namespace mlir::dwconv
 
-#endif // DWCONV_LIB_COMPILER_WRITER_WRITER_H
+#endif // DWCONV_COMPILER_WRITER_H
