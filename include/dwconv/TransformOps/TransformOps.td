@@ -51,7 +51,7 @@ def DWConv_TransformSetLayoutsOp : DWConv_TransformOp<"set_layouts"> {
     OptionalAttr<DWConv_LayoutAttr>:$bias,
     OptionalAttr<DWConv_LayoutAttr>:$output);
   let assemblyFormat = [{
-    $target oilist(`input` $input | `filter` $filter | `bias` $bias | `output` $output)
+    $target (`input` $input^)? (`filter` $filter^)? (`bias` $bias^)? (`output` $output^)?
     attr-dict `:` functional-type($target, $result)
   }];
 }
