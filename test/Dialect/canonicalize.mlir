@@ -22,8 +22,8 @@ func.func @two_copies_become_one(%x: !c4) -> !dwconv.packed<6x2xf32, cw8> {
 
 // Renaming the axes in between transposes the tensor.
 // CHECK-LABEL: @renamed_axes_stay
-// CHECK-NEXT: dwconv.unpack
-// CHECK-NEXT: dwconv.pack
+// CHECK: dwconv.unpack
+// CHECK-NEXT: = dwconv.pack
 func.func @renamed_axes_stay(%x: !dwconv.packed<4x4xf32, cw4>) -> !dwconv.packed<4x4xf32, cw4> {
   %u = dwconv.unpack %x : !dwconv.packed<4x4xf32, cw4> -> tensor<4x4xf32> as wc
   %p = dwconv.pack %u : tensor<4x4xf32> as cw -> !dwconv.packed<4x4xf32, cw4>
