@@ -42,7 +42,7 @@ private:
             const Context &...context) {
     for (size_t i = 0; i < tables.size(); ++i) {
       if (!check(*tables[i], context...)) {
-        fault = what + (" " + std::to_string(i)) + ": " + fault;
+        fault = std::string(what) + " " + std::to_string(i) + ": " + fault;
         return false;
       }
     }

@@ -25,22 +25,29 @@ Status Plan::make(const Program &program, const dwconv_call_desc &desc) {
 
 Status Plan::planDispatch(const Program &program, const DispatchT &dispatch,
                           uint32_t forced) {
-  Status status = DWCONV_OK;
-  for (uint32_t i = 0; i < dispatch.variants.size(); ++i) {
-    if (forced != DWCONV_ANY_VARIANT && forced != i)
-      continue;
-    PlannedDispatch planned{i, dispatch.variants[i].get()};
-    status = planVariant(program, planned);
-    if (status == DWCONV_OK) {
-      dispatches.push_back(std::move(planned));
-      return status;
+  uint32_t count = dispatch.variants.size();
+  auto attempt = [&](uint32_t index) {
+    PlannedDispatch planned{index, dispatch.variants[index].get()};
+    DWCONV_TRY(planVariant(program, planned));
+    dispatches.push_back(std::move(planned));
+    return DWCONV_OK;
+  };
+  if (forced < count)
+    return attempt(forced);
+  if (forced != DWCONV_ANY_VARIANT)
+    return fail(DWCONV_INVALID_ARGUMENT, "expected a variant below ", count,
+                ", got ", forced);
+
+  for (bool wantForeign : {false, true}) {
+    for (uint32_t i = 0; i < count; ++i) {
+      uint32_t vendor = dispatch.variants[i]->vendorId;
+      bool isForeign = vendor != 0 && vendor != program.device.info.vendor_id;
+      if (isForeign == wantForeign && attempt(i) == DWCONV_OK)
+        return DWCONV_OK;
     }
   }
   // The last variant is the most general, so its reason is the one to give.
-  if (status != DWCONV_OK)
-    return status;
-  return fail(DWCONV_INVALID_ARGUMENT, "expected a variant below ",
-              dispatch.variants.size(), ", got ", forced);
+  return attempt(count - 1);
 }
 
 Status Plan::planVariant(const Program &program,

@@ -24,7 +24,8 @@ private:
   Status checkBuffer(const dwconv_buffer *buffer, uint64_t offset,
                      uint64_t size) const;
   Status checkOperand(const Operand &operand) const;
-  Status checkOverlap(const Operand &result) const;
+  Status checkOverlap(const Operand &written) const;
+  Status checkScratch() const;
   Status allocate(const StorageSize &size, BoundResource &out);
   Status bindSlots();
   Status findMemory(const Resource &resource, BoundResource &out);
@@ -98,13 +99,22 @@ static bool overlap(const Operand &a, const Operand &b) {
          b.given->byte_offset < a.given->byte_offset + a.spanBytes;
 }
 
-Status Binder::checkOverlap(const Operand &result) const {
+Status Binder::checkOverlap(const Operand &written) const {
   for (const Operand &other : plan.sizes.operands)
-    if (&other != &result && overlap(result, other))
+    if (&other != &written && overlap(written, other))
       return fail(DWCONV_INVALID_ARGUMENT,
                   "expected memory of its own, got memory that overlaps ",
                   other.describe());
   return DWCONV_OK;
+}
+
+Status Binder::checkScratch() const {
+  DWCONV_TRY(checkBuffer(desc.scratch, desc.scratch_offset, plan.scratchBytes));
+  ValueT dense;
+  dwconv_value given{.buffer = desc.scratch,
+                     .byte_offset = desc.scratch_offset};
+  return checkOverlap(
+      {.declared = &dense, .given = &given, .spanBytes = plan.scratchBytes});
 }
 
 Status Binder::allocate(const StorageSize &size, BoundResource &out) {
@@ -116,9 +126,7 @@ Status Binder::allocate(const StorageSize &size, BoundResource &out) {
 
 Status Binder::bindSlots() {
   if (desc.scratch)
-    DWCONV_TRY(within(
-        checkBuffer(desc.scratch, desc.scratch_offset, plan.scratchBytes),
-        "scratch"));
+    DWCONV_TRY(within(checkScratch(), "scratch"));
   for (const PlannedSlot &slot : plan.slots) {
     BoundResource &memory = slots.emplace_back();
     if (desc.scratch && slot.scratchOffset)

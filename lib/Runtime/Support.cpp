@@ -27,6 +27,12 @@ static Status checkFeatures(const dwconv_device_info &info,
   if ((kernel.features & Feature::CooperativeMatrix) == Feature::NONE)
     return DWCONV_OK;
 
+  if (info.subgroup_size != 0 &&
+      kernel.workgroupSize.x() % info.subgroup_size != 0)
+    return fail(DWCONV_UNSUPPORTED,
+                "expected a matrix kernel to fill subgroups of ",
+                info.subgroup_size, " along x, got ", kernel.workgroupSize.x(),
+                " invocations");
   const Dim3 &wanted = kernel.matrixShape;
   for (auto [m, n, k] : std::span(info.matrix_shapes, info.matrix_shape_count))
     if (toArray(wanted) == std::array{m, n, k})

@@ -14,6 +14,20 @@ target_compile_options(ArtifactFuzzer PRIVATE -fno-rtti)
 target_include_directories(ArtifactFuzzer PRIVATE "${runtime}" "${DWCONV_XXHASH_INCLUDE_DIR}")
 target_link_libraries(ArtifactFuzzer PRIVATE DWConvArtifact DWConvRuntime)
 
+if(DWCONV_HAS_VULKAN)
+  add_executable(RuntimeExample Example.c)
+  dwconv_set_defaults(RuntimeExample)
+  set_property(TARGET RuntimeExample PROPERTY RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test/bin")
+  target_link_libraries(RuntimeExample PRIVATE DWConvRuntime)
+  dwconv_add_test(runtime-example COMMAND RuntimeExample "${CMAKE_CURRENT_SOURCE_DIR}/Inputs/version1.dwk")
+  set_property(TEST runtime-example PROPERTY PASS_REGULAR_EXPRESSION "^8 16\n")
+
+  add_test(NAME runtime-no-driver COMMAND RuntimeExample)
+  set_tests_properties(runtime-no-driver PROPERTIES
+    ENVIRONMENT "VK_ICD_FILENAMES=${CMAKE_CURRENT_BINARY_DIR}/absent.json"
+    PASS_REGULAR_EXPRESSION "cannot start Vulkan: no Vulkan driver is installed")
+endif()
+
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()

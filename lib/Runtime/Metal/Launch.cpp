@@ -3,6 +3,8 @@
 #include "Device.h"
 #include "Support.h"
 
+#include <algorithm>
+
 namespace mlir::dwconv::runtime::metal {
 
 using namespace artifact;
@@ -16,6 +18,20 @@ struct MetalPipeline final : Pipeline {
 /// Null if `text` is not UTF-8.
 static NS::String *toString(const std::string &text) {
   return NS::String::string(text.c_str(), NS::UTF8StringEncoding);
+}
+
+/// Metal aborts on an index past its tables of buffers and textures.
+static Status checkIndices(const KernelT &kernel) {
+  constexpr uint32_t kLastIndex = 30;
+  uint32_t last = kernel.parameterPassing == ParameterPassing::UniformBlock
+                      ? kernel.parameterNumber
+                      : 0;
+  for (const auto &binding : kernel.bindings)
+    last = std::max(last, binding->number);
+  if (kernel.parameterPassing == ParameterPassing::Arguments)
+    for (const auto &parameter : kernel.parameters)
+      last = std::max(last, parameter->location);
+  return checkLimit(last, kLastIndex, "as a buffer or texture index");
 }
 
 static Status compile(MTL::Device &device, const KernelT &kernel,
@@ -39,6 +55,7 @@ static Status compile(MTL::Device &device, const KernelT &kernel,
 
 Status MetalDevice::createPipeline(const KernelT &kernel,
                                    std::unique_ptr<Pipeline> &out) {
+  DWCONV_TRY(checkIndices(kernel));
   auto pool = makePool();
   NS::SharedPtr<MTL::Function> function;
   DWCONV_TRY(compile(*queue->device(), kernel, function));

@@ -52,15 +52,15 @@ Status Instance::create(bool validate) {
   VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                 .pEngineName = "dwconv",
                                 .apiVersion = version};
-  VkInstanceCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-      .flags =
-          isPortable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0U,
-      .pApplicationInfo = &application,
-      .enabledLayerCount = validate ? 1U : 0U,
-      .ppEnabledLayerNames = &layer,
-      .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
-      .ppEnabledExtensionNames = extensions.data()};
+  VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                            .pApplicationInfo = &application,
+                            .enabledLayerCount = validate ? 1U : 0U,
+                            .ppEnabledLayerNames = &layer,
+                            .enabledExtensionCount =
+                                static_cast<uint32_t>(extensions.size()),
+                            .ppEnabledExtensionNames = extensions.data()};
+  if (isPortable)
+    info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
   VkDebugUtilsMessengerCreateInfoEXT listener = describeListener();
   if (canListen)
     info.pNext = &listener;

@@ -200,6 +200,21 @@ TEST_F(CallTest, TakesTheFirstVariantThatApplies) {
   EXPECT_THAT(force(4), invalid("a variant below 4"));
 }
 
+TEST_F(CallTest, TriesAnotherVendorsVariantLast) {
+  VariantT &general = sample->variant();
+  VariantT &own = addSpecialVariant();
+  own.vendorId = info().vendor_id;
+  addSpecialVariant().vendorId = info().vendor_id + 1;
+  ASSERT_OK(prepareEight());
+  EXPECT_EQ(dwconv_call_variant(call, 0), 1U);
+  own.guard = exprs.constant(0);
+  ASSERT_OK(prepareEight());
+  EXPECT_EQ(dwconv_call_variant(call, 0), 2U);
+  general.guard = own.guard;
+  ASSERT_OK(prepareEight());
+  EXPECT_EQ(dwconv_call_variant(call, 0), 0U);
+}
+
 TEST_F(CallTest, NamesTheLimitThatAKernelIsPast) {
   sample->kernel().workgroupBytes = UINT32_MAX;
   EXPECT_THAT(prepareEight(),
@@ -245,6 +260,10 @@ TEST_F(CallTest, KeepsNothingInScratchMemoryBetweenRuns) {
   EXPECT_THAT(
       prepare(program, arguments, results, {.scratch = buffer(Floats(99))}),
       invalid("scratch: expected a buffer that holds 400"));
+  EXPECT_THAT(
+      prepare(program, arguments, results, {.scratch = arguments[0].buffer}),
+      invalid("scratch: expected memory of its own, got memory that overlaps "
+              "argument 0"));
 
   dwconv_value scratch = vector(Floats(100));
   ASSERT_OK(prepare(program, arguments, results, {.scratch = scratch.buffer}));
