@@ -90,6 +90,8 @@ static SmallVector<OwningOpRef<ModuleOp>> copyForProfiles(ModuleOp module) {
     profile.language = general.getLanguage();
     // Large tensors must split into the same chains of dispatches.
     profile.maxBindingBytes = general.getMaxBindingBytes();
+    // A host may force any variant, on a device that caps loops too.
+    profile.maxLoopIterations = general.getMaxLoopIterations();
     setTarget(*copies.emplace_back(module.clone()), profile);
   }
   return copies;

@@ -211,8 +211,12 @@ void PlanWriter::writeDispatch(size_t index) {
   os << formatv("\ndispatch = &plan->dispatches[{0}];\n", index)
      << "dispatch->once = " << int{dispatch.once} << ";\n";
   for (const auto &variant : dispatch.variants) {
-    os << formatv("if ({0} == 1 && dwk_runs(device, &kernel{1})) {{\n",
-                  formulas.spell(variant->guard), variant->kernel);
+    os << "if (";
+    if (variant->profile != dispatch.variants.back()->profile)
+      os << formatv("dwk_prefers(device, {0}) && ", quote(variant->profile));
+    if (std::string guard = formulas.spell(variant->guard); guard != "1")
+      os << guard << " == 1 && ";
+    os << "dwk_runs(device, &kernel" << variant->kernel << ")) {\n";
     os.indent();
     writeVariant(*variant);
     os.unindent() << "} else ";
@@ -300,7 +304,7 @@ std::string dwconv::writeLaunchHeader(const ArtifactT &artifact,
     writeSizesType(os, *function, name);
     writePlanType(os, artifact, *function, name);
     os << "\n/* Fills in `plan` and returns NULL, or says why the launch is "
-          "refused.\n   A NULL `device` runs every kernel. */\n"
+          "refused.\n   A NULL `device` has every feature. */\n"
        << formatv("static inline const char *{0}_make_plan(\n    const "
                   "{0}_sizes *sizes, const dwk_device *device, {0}_plan *plan) "
                   "{{\n",

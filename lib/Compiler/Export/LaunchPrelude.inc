@@ -20,6 +20,8 @@ typedef enum dwk_feature {
 /* What a device offers, for choosing among kernels. */
 typedef struct dwk_device {
   uint32_t features, max_invocations, max_workgroup_bytes, subgroup_size;
+  /* The profile to prefer, if there are several. NULL takes the most general. */
+  const char *profile;
 } dwk_device;
 
 typedef struct dwk_memory {
@@ -145,6 +147,10 @@ static inline uint32_t dwk_float(float value) {
   uint32_t bits;
   memcpy(&bits, &value, sizeof bits);
   return bits;
+}
+
+static inline int dwk_prefers(const dwk_device *device, const char *profile) {
+  return device && device->profile && strcmp(device->profile, profile) == 0;
 }
 
 static inline int dwk_runs(const dwk_device *device, const dwk_kernel *kernel) {

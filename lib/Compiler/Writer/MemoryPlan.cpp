@@ -53,47 +53,45 @@ LogicalResult MemoryPlan::placeResults(func::ReturnOp returned) {
 }
 
 Place MemoryPlan::addSlot(const Shape &shape) {
-  slots.push_back({shape});
+  slots.push_back({shape.getStorage(), shape.bytes});
   return {ResourceKind::Slot, static_cast<uint32_t>(slots.size() - 1)};
 }
 
-/// Returns how many bytes would be wasted or added by keeping `tensor` where
-/// `slot` was, or nullopt if it cannot go there.
-static std::optional<int64_t> getMisfit(const Shape &slot,
-                                        const Shape &tensor) {
-  artifact::StorageT have = slot.getStorage();
-  artifact::StorageT need = tensor.getStorage();
-  if (have.kind != need.kind)
+std::optional<int64_t> MemoryPlan::Slot::getMisfit(const Slot &wanted) const {
+  if (!isFree || storage.kind != wanted.storage.kind)
     return std::nullopt;
   // A texture that covered a wide tensor and a tall one would dwarf both.
-  if (need.kind != artifact::StorageKind::Buffer) {
-    auto key = [](const artifact::StorageT &storage) {
-      return std::tuple(storage.format, storage.extent.x(), storage.extent.y(),
-                        storage.extent.z());
+  if (storage.kind != artifact::StorageKind::Buffer) {
+    auto key = [](const artifact::StorageT &texture) {
+      return std::tuple(texture.format, texture.extent.x(), texture.extent.y(),
+                        texture.extent.z());
     };
-    return key(have) == key(need) ? std::optional(0) : std::nullopt;
+    return key(storage) == key(wanted.storage) ? std::optional(0)
+                                               : std::nullopt;
   }
-  if (slot.bytes == tensor.bytes)
+  if (bytes == wanted.bytes)
     return 0;
-  artifact::Checked haveBytes = slot.bytes.getConstant();
-  artifact::Checked needBytes = tensor.bytes.getConstant();
-  return haveBytes && needBytes ? std::abs(*haveBytes - *needBytes)
-                                : std::numeric_limits<int64_t>::max();
+  artifact::Checked have = bytes.getConstant();
+  artifact::Checked need = wanted.bytes.getConstant();
+  return have && need ? std::abs(*have - *need)
+                      : std::numeric_limits<int64_t>::max();
 }
 
 Place MemoryPlan::reuseSlot(const Shape &shape) {
+  Slot wanted{shape.getStorage(), shape.bytes};
   std::optional<std::pair<int64_t, uint32_t>> best;
   for (uint32_t index = 0; index < slots.size(); ++index) {
-    if (!slots[index].isFree)
-      continue;
-    std::optional<int64_t> misfit = getMisfit(slots[index].shape, shape);
+    std::optional<int64_t> misfit = slots[index].getMisfit(wanted);
     if (misfit && (!best || *misfit < best->first))
       best = {*misfit, index};
   }
   if (!best)
     return addSlot(shape);
   Slot &slot = slots[best->second];
-  slot.shape.bytes = slot.shape.bytes.max(shape.bytes);
+  if (slot.storage.kind == artifact::StorageKind::Buffer) {
+    slot.bytes = slot.bytes.max(shape.bytes);
+    slot.storage.byteSize = slot.bytes.getId();
+  }
   slot.isFree = false;
   return {ResourceKind::Slot, best->second};
 }
@@ -170,5 +168,5 @@ LogicalResult MemoryPlan::run(func::FuncOp function) {
 
 void MemoryPlan::writeSlots(artifact::FunctionT &function) const {
   for (const Slot &slot : slots)
-    artifact::append(function.slots) = slot.shape.getStorage();
+    artifact::append(function.slots) = slot.storage;
 }

@@ -31,9 +31,14 @@ public:
 
 private:
   struct Slot {
+    artifact::StorageT storage;
     /// Of its largest tensor.
-    Shape shape;
+    Size bytes;
     bool isFree = false;
+
+    /// Returns how many bytes would be wasted or added by giving this slot to
+    /// what needs `wanted`, or nullopt if it cannot serve.
+    std::optional<int64_t> getMisfit(const Slot &wanted) const;
   };
 
   /// Returns the value that first has `tensor`'s memory.

@@ -46,14 +46,31 @@ Size AffineOperands::evaluate(AffineExpr expr, unsigned numDims) const {
   if (auto symbol = dyn_cast<AffineSymbolExpr>(expr))
     return values[numDims + symbol.getPosition()];
   auto binary = cast<AffineBinaryOpExpr>(expr);
+  if (expr.getKind() == AffineExprKind::Add) {
+    auto [added, subtracted] = evaluateTerms(expr, numDims);
+    return added - subtracted;
+  }
   Size lhs = evaluate(binary.getLHS(), numDims);
-  // Affine expressions spell `a - b` as `a + b * -1`.
-  auto product = dyn_cast<AffineBinaryOpExpr>(binary.getRHS());
-  if (expr.getKind() == AffineExprKind::Add && product &&
-      product.getKind() == AffineExprKind::Mul && product.getRHS() == -1)
-    return lhs - evaluate(product.getLHS(), numDims);
   return lhs.apply(getExprOp(expr.getKind()),
                    evaluate(binary.getRHS(), numDims));
+}
+
+AffineOperands::Terms AffineOperands::evaluateTerms(AffineExpr expr,
+                                                    unsigned numDims) const {
+  auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
+  if (expr.getKind() == AffineExprKind::Add) {
+    Terms lhs = evaluateTerms(binary.getLHS(), numDims);
+    Terms rhs = evaluateTerms(binary.getRHS(), numDims);
+    return {lhs.added + rhs.added, lhs.subtracted + rhs.subtracted};
+  }
+  bool isProduct = expr.getKind() == AffineExprKind::Mul;
+  auto factor =
+      dyn_cast<AffineConstantExpr>(isProduct ? binary.getRHS() : expr);
+  Size zero = one.constant(0);
+  if (!factor || factor.getValue() >= 0)
+    return {evaluate(expr, numDims), zero};
+  Size rest = isProduct ? evaluate(binary.getLHS(), numDims) : one;
+  return {zero, rest * (zero - one.constant(factor.getValue()))};
 }
 
 SmallVector<Size> AffineOperands::evaluate(AffineMap map) const {
@@ -65,10 +82,11 @@ SmallVector<Size> AffineOperands::evaluate(AffineMap map) const {
 Size AffineOperands::evaluate(IntegerSet set) const {
   Size holds = one;
   for (auto [constraint, isEquality] :
-       llvm::zip_equal(set.getConstraints(), set.getEqFlags()))
-    holds = holds.both(
-        evaluate(constraint, set.getNumDims())
-            .apply(isEquality ? ExprOp::Eq : ExprOp::Ge, one.constant(0)));
+       llvm::zip_equal(set.getConstraints(), set.getEqFlags())) {
+    auto [added, subtracted] = evaluateTerms(constraint, set.getNumDims());
+    holds = holds.both(isEquality ? added.equals(subtracted)
+                                  : added.atLeast(subtracted));
+  }
   return holds;
 }
 

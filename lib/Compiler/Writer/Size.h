@@ -55,7 +55,15 @@ public:
   Size evaluate(IntegerSet set) const;
 
 private:
+  /// A sum with its signs taken out. Affine expressions spell `a >= b` as
+  /// `a + b * -1 >= 0`, which a manifest's readers are spared.
+  struct Terms {
+    Size added;
+    Size subtracted;
+  };
+
   Size evaluate(AffineExpr expr, unsigned numDims) const;
+  Terms evaluateTerms(AffineExpr expr, unsigned numDims) const;
 
   ArrayRef<Size> values;
   Size one;
