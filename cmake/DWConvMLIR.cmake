@@ -11,11 +11,12 @@ if(NOT TARGET MLIRIR)
   endif()
 endif()
 
+set(DWCONV_TABLEGEN_INCLUDES "${PROJECT_SOURCE_DIR}/include" ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
+list(TRANSFORM DWCONV_TABLEGEN_INCLUDES PREPEND -I)
+
 # dwconv_tablegen(<file.td> <output> <generator> [<output> <generator>]...)
 add_custom_target(DWConvGenerated)
 function(dwconv_tablegen source)
-  set(includes "${PROJECT_SOURCE_DIR}/include" ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
-  list(TRANSFORM includes PREPEND -I)
   cmake_path(ABSOLUTE_PATH source)
   while(ARGN)
     list(POP_FRONT ARGN output generator)
@@ -24,7 +25,7 @@ function(dwconv_tablegen source)
     file(MAKE_DIRECTORY "${folder}")
     separate_arguments(generator)
     add_custom_command(OUTPUT "${output}"
-      COMMAND mlir-tblgen ${generator} ${includes} "${source}"
+      COMMAND mlir-tblgen ${generator} ${DWCONV_TABLEGEN_INCLUDES} "${source}"
               --write-if-changed -o "${output}" -d "${output}.d"
       DEPENDS "${source}"
       DEPFILE "${output}.d")
