@@ -7,6 +7,7 @@ dwconv_add_library(DWConvTarget
   Source/Msl.cpp
   Source/OpenCL.cpp
   Source/Printer.cpp
+  Source/Roles.cpp
   Source/Signature.cpp
   Source/Syntax.cpp
   Source/Wgsl.cpp

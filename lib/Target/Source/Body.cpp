@@ -2,6 +2,7 @@
 
 #include "Body.h"
 #include "Expressions.h"
+#include "Roles.h"
 #include "dwconv/Dialect/LegalOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -13,11 +14,6 @@ namespace mlir::dwconv::source {
 
 /// A longer expression gets a variable, which keeps lines readable.
 static constexpr size_t kMaxInlineLength = 48;
-
-static StringRef getGivenName(Value value) {
-  auto named = dyn_cast<NameLoc>(value.getLoc());
-  return named ? named.getName().getValue() : StringRef();
-}
 
 /// Whether `value` has one use, and that in its own block. Then no loop repeats
 /// the use, and the value is dead after it.
@@ -37,6 +33,26 @@ static bool isRunningTotal(Value value) {
   return fma && &fma.getCMutable() == &use;
 }
 
+/// Whether `value` is clearer in a variable than as `expr` wherever it is used.
+static bool needsVariable(Value value, const Expr &expr,
+                          ArrayRef<Expr> operands) {
+  if (expr.constant || value.use_empty())
+    return false;
+  if (!Roles::getGivenName(value).empty() || isRunningTotal(value) ||
+      expr.text.size() > kMaxInlineLength)
+    return true;
+  Operation *source = value.getDefiningOp();
+  if (isa<vector::ExtractOp, vector::BroadcastOp>(source) &&
+      operands.front().precedence == Precedence::Primary &&
+      operands.front().text.find('(') == std::string::npos)
+    return false;
+  // `params.input_width - 1` says more than a name could, and costs nothing.
+  if (expr.isParametric && expr.text.find_first_of("/%") == std::string::npos &&
+      llvm::count(expr.text, ' ') <= 2)
+    return false;
+  return !isUsedOnceNearby(value);
+}
+
 static bool mentions(StringRef text, StringRef name) {
   auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   while (!text.empty()) {
@@ -53,9 +69,10 @@ namespace {
 
 class BodyPrinter {
 public:
-  BodyPrinter(const Signature &signature, Syntax &syntax, NameTable &names,
-              raw_ostream &os)
-      : signature(signature), syntax(syntax), names(names), os(os) {}
+  BodyPrinter(gpu::GPUFuncOp kernel, const Signature &signature, Syntax &syntax,
+              NameTable &names, raw_ostream &os)
+      : signature(signature), syntax(syntax), names(names),
+        roles(kernel, signature), os(os) {}
 
   LogicalResult printKernel(gpu::GPUFuncOp kernel);
 
@@ -68,9 +85,10 @@ private:
   }
   raw_ostream &line() { return os.indent(2 * depth); }
 
-  Expr makeVariable(Value value, SourceType type, StringRef fallbackName);
-  Expr define(Value value, const Expr &initial, bool isMutable,
-              StringRef fallbackName = {});
+  Expr makeVariable(Value value, SourceType type) {
+    return {names.claim(roles.getName(value)), type};
+  }
+  Expr define(Value value, const Expr &initial, bool isMutable);
   void assignAll(ArrayRef<Expr> variables, ValueRange sources);
   Expr getUnit(Operation *access, Value index);
 
@@ -90,6 +108,7 @@ private:
   const Signature &signature;
   Syntax &syntax;
   NameTable &names;
+  Roles roles;
   raw_ostream &os;
   unsigned depth = 0;
   DenseMap<Value, Expr> values;
@@ -101,25 +120,9 @@ private:
 // Variables
 //===----------------------------------------------------------------------===//
 
-/// Names an unnamed value after its type.
-static StringRef getDefaultName(Kind kind) {
-  if (kind == Kind::Bool)
-    return "flag";
-  return kind == Kind::Float ? "value" : "n";
-}
-
-Expr BodyPrinter::makeVariable(Value value, SourceType type,
-                               StringRef fallbackName) {
-  StringRef name = getGivenName(value);
-  if (name.empty())
-    name = fallbackName.empty() ? getDefaultName(type.kind) : fallbackName;
-  return {names.claim(name), type};
-}
-
 /// Declares a variable for `value`, and returns it.
-Expr BodyPrinter::define(Value value, const Expr &initial, bool isMutable,
-                         StringRef fallbackName) {
-  Expr variable = makeVariable(value, initial.type, fallbackName);
+Expr BodyPrinter::define(Value value, const Expr &initial, bool isMutable) {
+  Expr variable = makeVariable(value, initial.type);
   variable.isData = initial.isData;
   variable.isMutable = isMutable;
   line() << syntax.declare(variable) << " = " << initial.text << ";\n";
@@ -163,19 +166,17 @@ LogicalResult BodyPrinter::printComputation(Operation *op) {
   }
 
   bool isData = llvm::any_of(operands, [](const Expr &x) { return x.isData; });
+  bool isParametric =
+      !operands.empty() && llvm::all_of(operands, [](const Expr &x) {
+        return x.isParametric || x.constant;
+      });
   for (auto [value, expr] : llvm::zip_equal(op->getResults(), results)) {
     expr.isData = isData;
     expr.isMutable = false;
-    bool isUnnamed = getGivenName(value).empty();
-    bool isTrivial =
-        expr.constant || value.use_empty() ||
-        (isa<vector::ExtractOp>(op) && isUnnamed &&
-         get(op->getOperand(0)).text.find('(') == std::string::npos);
-    bool isTotal = isRunningTotal(value);
-    bool fitsInUser = isUnnamed && !isTotal && isUsedOnceNearby(value) &&
-                      expr.text.size() <= kMaxInlineLength;
-    values[value] =
-        isTrivial || fitsInUser ? expr : define(value, expr, isTotal);
+    expr.isParametric = isParametric;
+    values[value] = needsVariable(value, expr, operands)
+                        ? define(value, expr, isRunningTotal(value))
+                        : expr;
   }
   return success();
 }
@@ -196,7 +197,7 @@ void BodyPrinter::print(ReadOp op) {
   Expr value = syntax.cast(syntax.read(buffer, getUnit(op, op.getIndex())),
                            SourceType::get(op.getType(), Kind::Uint).kind);
   value.isData = true;
-  values[op] = define(op, value, isRunningTotal(op), "loaded");
+  values[op] = define(op, value, isRunningTotal(op));
 }
 
 void BodyPrinter::print(WriteOp op) {
@@ -223,7 +224,7 @@ void BodyPrinter::print(LoadTexelOp op) {
   Expr texel = syntax.loadTexel({signature.getResource(op.getTexture()).name},
                                 get(op.getCoordinates(), Kind::Int));
   texel.isData = true;
-  values[op] = define(op, texel, isRunningTotal(op), "texel");
+  values[op] = define(op, texel, isRunningTotal(op));
 }
 
 void BodyPrinter::print(StoreTexelOp op) {
@@ -243,16 +244,16 @@ LogicalResult BodyPrinter::printLoop(scf::ForOp loop) {
            loop.getInitArgs(), loop.getRegionIterArgs(), loop.getResults())) {
     Expr variable = get(initial);
     if (!variable.isMutable || !isRunningTotal(initial))
-      variable =
-          define(getGivenName(argument).empty() ? Value(result) : argument,
-                 variable, /*isMutable=*/true);
+      variable = define(Roles::getGivenName(argument).empty() ? Value(result)
+                                                              : argument,
+                        variable, /*isMutable=*/true);
     variable.isData = true;
     values[argument] = values[result] = variable;
     carried.push_back(variable);
   }
 
   Kind kind = loop.getUnsignedCmp() ? Kind::Uint : Kind::Int;
-  Expr counter = makeVariable(loop.getInductionVar(), {kind}, "i");
+  Expr counter = makeVariable(loop.getInductionVar(), {kind});
   values[loop.getInductionVar()] = counter;
   counter.isMutable = true;
   line() << "for (" << syntax.declare(counter) << " = "
@@ -270,7 +271,7 @@ LogicalResult BodyPrinter::printBranch(scf::IfOp branch) {
   SmallVector<Expr> results;
   for (Value result : branch.getResults()) {
     Expr variable =
-        makeVariable(result, SourceType::get(result.getType(), Kind::Int), {});
+        makeVariable(result, SourceType::get(result.getType(), Kind::Int));
     variable.isData = variable.isMutable = true;
     line() << syntax.declare(variable) << ";\n";
     results.push_back(values[result] = variable);
@@ -315,6 +316,7 @@ LogicalResult BodyPrinter::printKernel(gpu::GPUFuncOp kernel) {
       continue;
     Expr value{(signature.hasBlock() ? "params." : "") + parameter.name,
                parameter.type};
+    value.isParametric = true;
     value.isData = parameter.slot->name.starts_with("scalar");
     values[kernel.getArgument(*parameter.slot->argument)] = value;
   }
@@ -323,7 +325,7 @@ LogicalResult BodyPrinter::printKernel(gpu::GPUFuncOp kernel) {
 
 LogicalResult printBody(gpu::GPUFuncOp kernel, const Signature &signature,
                         Syntax &syntax, NameTable &names, raw_ostream &os) {
-  return BodyPrinter(signature, syntax, names, os).printKernel(kernel);
+  return BodyPrinter(kernel, signature, syntax, names, os).printKernel(kernel);
 }
 
 } // namespace mlir::dwconv::source

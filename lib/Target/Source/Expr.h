@@ -51,6 +51,8 @@ struct Expr {
   /// Whether it derives from a tensor or a user's scalar. Arithmetic on such
   /// integers may overflow; arithmetic on indices is known not to.
   bool isData = false;
+  /// Whether it mentions only parameters and constants.
+  bool isParametric = false;
   /// Whether it is a variable that may be assigned.
   bool isMutable = false;
 };

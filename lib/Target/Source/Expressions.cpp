@@ -76,6 +76,10 @@ private:
   Expr compare(StringRef symbol, Kind kind) {
     return syntax.compare(get(0, kind), symbol, get(1, kind));
   }
+  /// Indices are all signed, which saves a cast at each of their uses.
+  Expr asIndex(const Expr &x) {
+    return operands.front().isData ? x : syntax.cast(x, Kind::Int);
+  }
   Expr arithmetic(StringRef symbol, Kind kind = Kind::Float);
   Expr compareIntegers(arith::CmpIPredicate predicate);
   MaybeExpr compareFloats(arith::CmpFPredicate predicate);
@@ -94,6 +98,11 @@ Expr Speller::arithmetic(StringRef symbol, Kind kind) {
     terms[1] = syntax.literal(right, kind);
   else if (TypedAttr left = getSplat(terms[0]))
     terms[0] = syntax.literal(left, kind);
+  if (symbol == "*" && terms[1].text == "-1")
+    return prefix("-", terms[0], type);
+  if (symbol == "+" && terms[1].precedence == Precedence::Unary &&
+      terms[1].text.front() == '-')
+    return infix(terms[0], "-", {terms[1].text.substr(1)}, type);
   return infix(terms[0], symbol, terms[1], type);
 }
 
@@ -102,13 +111,6 @@ Expr Speller::wrapping(StringRef symbol) {
   Kind kind = mayOverflow && !syntax.words.signedOverflowWraps
                   ? Kind::Uint
                   : getCommonKind(operands);
-  if (auto addend = dyn_cast_if_present<IntegerAttr>(operands[1].constant);
-      addend && symbol == "+" && addend.getInt() < 0 &&
-      !addend.getValue().isMinSignedValue()) {
-    Expr size = syntax.literal(
-        IntegerAttr::get(addend.getType(), -addend.getInt()), kind);
-    return infix(get(0, kind), "-", size, size.type);
-  }
   return arithmetic(symbol, kind);
 }
 
@@ -185,11 +187,11 @@ MaybeExpr Speller::spellIntegerOp(Operation *op) {
       .Case([&](arith::SubIOp) { return wrapping("-"); })
       .Case([&](arith::MulIOp) { return wrapping("*"); })
       .Case([&](arith::DivSIOp) { return arithmetic("/", Int); })
-      .Case([&](arith::DivUIOp) { return arithmetic("/", Uint); })
-      .Case([&](arith::RemUIOp) { return arithmetic("%", Uint); })
+      .Case([&](arith::DivUIOp) { return asIndex(arithmetic("/", Uint)); })
+      .Case([&](arith::RemUIOp) { return asIndex(arithmetic("%", Uint)); })
       .Case([&](arith::MinSIOp) { return function("min", Int); })
       .Case([&](arith::MaxSIOp) { return function("max", Int); })
-      .Case([&](arith::MinUIOp) { return function("min", Uint); })
+      .Case([&](arith::MinUIOp) { return asIndex(function("min", Uint)); })
       .Case([&](arith::MaxUIOp) { return function("max", Uint); })
       .Case([&](arith::AndIOp) { return bitwise("&"); })
       .Case([&](arith::OrIOp) { return bitwise("|"); })

@@ -15,8 +15,9 @@ KernelBuilder::KernelBuilder(gpu::GPUFuncOp kernel)
 
 void KernelBuilder::rewriteBackward(function_ref<void(Operation *)> rewrite) {
   SmallVector<Operation *> ops;
-  kernel.getBody().walk<WalkOrder::PostOrder, ReverseIterator>(
+  kernel->walk<WalkOrder::PostOrder, ReverseIterator>(
       [&](Operation *op) { ops.push_back(op); });
+  ops.pop_back(); // The kernel itself.
   for (Operation *op : ops) {
     if (isOpTriviallyDead(op)) {
       op->erase();
@@ -29,11 +30,10 @@ void KernelBuilder::rewriteBackward(function_ref<void(Operation *)> rewrite) {
 
 void KernelBuilder::eraseDeadOps() {
   constants.clear();
-  kernel.getBody().walk<WalkOrder::PostOrder, ReverseIterator>(
-      [](Operation *op) {
-        if (isOpTriviallyDead(op))
-          op->erase();
-      });
+  kernel->walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (isOpTriviallyDead(op))
+      op->erase();
+  });
 }
 
 void KernelBuilder::moveBefore(Operation *op) {

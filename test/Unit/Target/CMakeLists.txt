@@ -1,0 +1,1 @@
+dwconv_add_gtest(MathTest MathTest.cpp LINK DWConvCompiler DWConvExecution)
