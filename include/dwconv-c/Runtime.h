@@ -12,8 +12,7 @@
 #ifndef DWCONV_C_RUNTIME_H
 #define DWCONV_C_RUNTIME_H
 
-// NOLINTBEGIN(modernize-*, readability-identifier-naming,
-// performance-enum-size)
+// NOLINTBEGIN(modernize-use-using, readability-identifier-naming)
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -397,6 +396,6 @@ DWCONV_RUNTIME_API dwconv_status dwconv_device_run(dwconv_device *device,
 }
 #endif
 
-// NOLINTEND(modernize-*, readability-identifier-naming, performance-enum-size)
+// NOLINTEND(modernize-use-using, readability-identifier-naming)
 
 #endif // DWCONV_C_RUNTIME_H

@@ -6,7 +6,7 @@
 #ifndef DWCONV_C_RUNTIMEMETAL_H
 #define DWCONV_C_RUNTIMEMETAL_H
 
-// NOLINTBEGIN(modernize-*, readability-identifier-naming)
+// NOLINTBEGIN(modernize-use-using, readability-identifier-naming)
 
 #include "dwconv-c/Runtime.h"
 
@@ -41,6 +41,6 @@ DWCONV_RUNTIME_API dwconv_status dwconv_metal_call_encode(dwconv_call *call,
 }
 #endif
 
-// NOLINTEND(modernize-*, readability-identifier-naming)
+// NOLINTEND(modernize-use-using, readability-identifier-naming)
 
 #endif // DWCONV_C_RUNTIMEMETAL_H

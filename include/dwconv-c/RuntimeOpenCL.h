@@ -5,7 +5,7 @@
 #ifndef DWCONV_C_RUNTIMEOPENCL_H
 #define DWCONV_C_RUNTIMEOPENCL_H
 
-// NOLINTBEGIN(modernize-*, readability-identifier-naming)
+// NOLINTBEGIN(modernize-use-using, readability-identifier-naming)
 
 #include "dwconv-c/Runtime.h"
 
@@ -36,6 +36,6 @@ DWCONV_RUNTIME_API dwconv_status dwconv_opencl_call_enqueue(dwconv_call *call);
 }
 #endif
 
-// NOLINTEND(modernize-*, readability-identifier-naming)
+// NOLINTEND(modernize-use-using, readability-identifier-naming)
 
 #endif // DWCONV_C_RUNTIMEOPENCL_H

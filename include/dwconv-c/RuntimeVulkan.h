@@ -5,7 +5,7 @@
 #ifndef DWCONV_C_RUNTIMEVULKAN_H
 #define DWCONV_C_RUNTIMEVULKAN_H
 
-// NOLINTBEGIN(modernize-*, readability-identifier-naming)
+// NOLINTBEGIN(modernize-use-using, readability-identifier-naming)
 
 #include "dwconv-c/Runtime.h"
 
@@ -98,6 +98,6 @@ dwconv_vulkan_call_record(dwconv_call *call, VkCommandBuffer commands);
 }
 #endif
 
-// NOLINTEND(modernize-*, readability-identifier-naming)
+// NOLINTEND(modernize-use-using, readability-identifier-naming)
 
 #endif // DWCONV_C_RUNTIMEVULKAN_H

@@ -6,7 +6,7 @@
 #ifndef DWCONV_C_RUNTIMEWEBGPU_H
 #define DWCONV_C_RUNTIMEWEBGPU_H
 
-// NOLINTBEGIN(modernize-*, readability-identifier-naming)
+// NOLINTBEGIN(modernize-use-using, readability-identifier-naming)
 
 #include "dwconv-c/Runtime.h"
 
@@ -43,6 +43,6 @@ dwconv_webgpu_call_encode(dwconv_call *call, WGPUComputePassEncoder pass);
 }
 #endif
 
-// NOLINTEND(modernize-*, readability-identifier-naming)
+// NOLINTEND(modernize-use-using, readability-identifier-naming)
 
 #endif // DWCONV_C_RUNTIMEWEBGPU_H

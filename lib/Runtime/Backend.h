@@ -10,11 +10,9 @@
 #include <array>
 
 // The C API's handles are the empty bases of the classes below.
-// NOLINTBEGIN(readability-identifier-naming)
 struct dwconv_device {};
 struct dwconv_buffer {};
 struct dwconv_texture {};
-// NOLINTEND(readability-identifier-naming)
 
 namespace mlir::dwconv::runtime {
 

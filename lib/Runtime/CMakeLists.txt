@@ -48,6 +48,5 @@ if(APPLE)
 endif()
 dwconv_add_backend(Metal "${DWCONV_METAL_INCLUDE_DIR}")
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/MslHost/CMakeLists.txt")
-  dwconv_add_backend(MslHost "${DWCONV_BUILD_COMPILER}")
-endif()
+# This one is for testing the compiler's MSL, and calls clang.
+dwconv_add_backend(MslHost "${DWCONV_BUILD_COMPILER}")

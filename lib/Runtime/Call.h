@@ -6,7 +6,7 @@
 #include "Memory.h"
 #include "Program.h"
 
-struct dwconv_call {}; // NOLINT(readability-identifier-naming)
+struct dwconv_call {};
 
 namespace mlir::dwconv::runtime {
 

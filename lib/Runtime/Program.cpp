@@ -187,6 +187,7 @@ dwconv_status dwconv_program_kernel_statistics(dwconv_program *program,
   return DWCONV_OK;
 }
 
+// NOLINTBEGIN(readability-identifier-naming): the C API's parameter names.
 dwconv_status dwconv_program_measure(const dwconv_program *program,
                                      size_t function,
                                      const dwconv_value *arguments,
@@ -200,11 +201,11 @@ dwconv_status dwconv_program_measure(const dwconv_program *program,
   Sizes sizes;
   DWCONV_TRY(sizes.solve(*self.contents, *callee, {arguments, argument_count},
                          results));
-  for (size_t i = 0; i < sizes.operands.size(); ++i) {
-    const Operand &operand = sizes.operands[i];
+  for (const Operand &operand : sizes.operands) {
     if (dwconv_value_size *out =
             operand.isResult ? result_sizes : argument_sizes)
       out[operand.position] = operand.size;
   }
   return DWCONV_OK;
 }
+// NOLINTEND(readability-identifier-naming)

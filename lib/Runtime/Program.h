@@ -8,7 +8,7 @@
 
 #include <mutex>
 
-struct dwconv_program {}; // NOLINT(readability-identifier-naming)
+struct dwconv_program {};
 
 namespace mlir::dwconv::runtime {
 

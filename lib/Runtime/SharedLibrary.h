@@ -17,7 +17,8 @@ public:
   Status open(std::initializer_list<const char *> names) {
     std::string reason;
     for (const char *name : names) {
-      if ((handle = dlopen(name, RTLD_NOW | RTLD_LOCAL)))
+      handle = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+      if (handle)
         return DWCONV_OK;
       if (reason.empty())
         reason = dlerror();

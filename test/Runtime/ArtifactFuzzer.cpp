@@ -134,7 +134,6 @@ static void runFunction(dwconv_device *device, dwconv_program *program,
   dwconv_call_destroy(call);
 }
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   constexpr size_t kSizeOffset = 8;
   constexpr size_t kHeaderBytes = 24;

@@ -47,7 +47,7 @@ address)
   "$build/test/bin/ArtifactTests" --gtest_brief=1
   LSAN_OPTIONS="suppressions='$here/Inputs/drivers.lsan'" "$build/test/bin/RuntimeTests" --gtest_brief=1
   mkdir -p "$build/corpus"
-  cp "$here"/Inputs/*.dwk "$build/corpus"
+  cp "$here"/Inputs/*.dwk "$here"/Inputs/Seeds/* "$build/corpus"
   "$build/bin/ArtifactFuzzer" -runs=50000 -seed=1 -verbosity=0 -artifact_prefix="$build/" "$build/corpus"
   ;;
 thread)

@@ -31,6 +31,7 @@ using Owned = Handle<Pointer, cl_int>;
 struct Api {
   Status load();
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define DWCONV_DECLARE(name)                                                   \
   std::add_pointer_t<decltype(::name)> name = nullptr;
   DWCONV_OPENCL_FUNCTIONS(DWCONV_DECLARE)

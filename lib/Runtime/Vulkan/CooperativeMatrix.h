@@ -7,7 +7,7 @@
 #include <vulkan/vulkan_core.h>
 
 #ifndef VK_KHR_cooperative_matrix
-// NOLINTBEGIN(readability-identifier-naming, clang-analyzer-optin.core.Enum*)
+// NOLINTBEGIN(readability-identifier-naming)
 
 #define VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME "VK_KHR_cooperative_matrix"
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR      \
@@ -40,7 +40,7 @@ using PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR =
     VkResult(VKAPI_PTR *)(VkPhysicalDevice, uint32_t *,
                           VkCooperativeMatrixPropertiesKHR *);
 
-// NOLINTEND(readability-identifier-naming, clang-analyzer-optin.core.Enum*)
+// NOLINTEND(readability-identifier-naming)
 #endif
 
 #endif // DWCONV_RUNTIME_VULKAN_COOPERATIVEMATRIX_H

@@ -44,6 +44,7 @@ namespace mlir::dwconv::runtime::webgpu {
 struct Api {
   Status load();
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define DWCONV_DECLARE(name)                                                   \
   std::add_pointer_t<decltype(::name)> name = nullptr;
   DWCONV_WEBGPU_FUNCTIONS(DWCONV_DECLARE)

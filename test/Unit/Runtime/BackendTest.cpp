@@ -211,6 +211,16 @@ constexpr std::array kCases = std::to_array<Case>({
      DWCONV_BACKEND_VULKAN,
      {Language::GLSL, ParameterPassing::UniformBlock}},
 #endif
+#ifdef DWCONV_HAS_METAL
+    {"Metal",
+     DWCONV_BACKEND_METAL,
+     {Language::MSL, ParameterPassing::UniformBlock}},
+#endif
+#ifdef DWCONV_HAS_MSLHOST
+    {"MslHost",
+     DWCONV_BACKEND_MSL_HOST,
+     {Language::MSL, ParameterPassing::UniformBlock}},
+#endif
 #ifdef DWCONV_HAS_OPENCL
     {"OpenCL",
      DWCONV_BACKEND_OPENCL,

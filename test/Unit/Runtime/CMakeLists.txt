@@ -42,7 +42,7 @@ target_compile_definitions(RuntimeTests PRIVATE CL_TARGET_OPENCL_VERSION=120)
 # The runtime's classes have no type information for a sanitizer to check.
 set_property(SOURCE AdoptionTest.cpp PROPERTY COMPILE_OPTIONS
   -fno-sanitize=vptr $<$<BOOL:${DWCONV_HAS_WEBGPU}>:-idirafter${DWCONV_WEBGPU_INCLUDE_DIR}>)
-foreach(part GLSL OPENCL WEBGPU)
+foreach(part GLSL METAL MSLHOST OPENCL WEBGPU)
   if(DWCONV_HAS_${part})
     target_compile_definitions(RuntimeTests PRIVATE DWCONV_HAS_${part})
   endif()
