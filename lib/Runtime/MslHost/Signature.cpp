@@ -71,6 +71,8 @@ Status readSignature(const artifact::KernelT &kernel, Signature &out) {
       values += "metal::uint3(group.x, group.y, group.z)";
     } else if (attribute == "thread_position_in_threadgroup") {
       values += "metal::uint3(local.x, local.y, local.z)";
+    } else if (attribute == "thread_position_in_grid") {
+      values += "harness::getGridPosition<metal::uint3>(group, local)";
     } else if (std::optional argument = findArgument(kernel, attribute)) {
       values += concat("arguments[", out.arguments.size(), "].",
                        getAccessor(kernel, *argument));

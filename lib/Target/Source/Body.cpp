@@ -248,7 +248,8 @@ LogicalResult BodyPrinter::printLoop(scf::ForOp loop) {
                                                               : argument,
                         variable, /*isMutable=*/true);
     variable.isData = true;
-    values[argument] = values[result] = variable;
+    values[argument] = variable;
+    values[result] = variable;
     carried.push_back(variable);
   }
 

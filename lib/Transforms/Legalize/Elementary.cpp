@@ -117,13 +117,16 @@ static std::optional<Term> multiplyOut(Term x, Term power) {
   std::optional<double> n = getSplatValue(power);
   if (!n || *n != std::trunc(*n) || std::abs(*n) > 16)
     return std::nullopt;
+  // Inverting first keeps a large result from having a subnormal inverse.
+  if (*n < 0)
+    x = 1 / x;
   Term product = x.like(1);
   for (auto bits = static_cast<unsigned>(std::abs(*n)); bits != 0; bits /= 2) {
     if (bits % 2 != 0)
       product = product * x;
     x = x * x;
   }
-  return *n < 0 ? 1 / product : product;
+  return product;
 }
 
 /// `x` to the power `y`, taking a negative `x` to be allowed.

@@ -104,11 +104,11 @@ static const std::vector<Case> kCases = {
     {BINARY("math.powf", std::pow(x, y)), kPower},
     {"$n = arith.constant -3 : i32\n$ = math.fpowi %x, $n : f32, i32",
      OF(std::pow(x, -3)),
-     {4, 0x1p-125}},
+     {16}},
     {"$n = arith.negf %x : f32\n$e = math.exp $n : f32\n"
      "$d = arith.addf $e, %one : f32\n$ = arith.divf %one, $d : f32",
      OF(logistic(x)),
-     {8, 0x1p-125, OF(2 * std::abs(x))}},
+     {8, 0, OF(2 * std::abs(x))}},
     {"$e = math.exp %x : f32\n$ = math.log1p $e : f32", OF(softplus(x)),
      kHyperbolic},
     {"$e = math.exp %x : f32\n$s = arith.addf %one, $e : f32\n$ = math.log $s "
@@ -116,7 +116,7 @@ static const std::vector<Case> kCases = {
      OF(softplus(x)), kHyperbolic},
     {"$t = math.tanh %x : f32\n$ = arith.addf $t, %one : f32",
      OF(2 * logistic(2 * x)),
-     {8, 0x1p-124, OF(4 * std::abs(x))}},
+     {8, 0, OF(4 * std::abs(x))}},
     {"$e = math.erf %x : f32\n$ = arith.addf %one, $e : f32",
      OF(std::erfc(-x)),
      {0, 0x1p-21}},
@@ -189,8 +189,8 @@ static bool isWithinBound(const Case &each, double x, double y, double actual) {
     return std::isnan(ideal) && std::isnan(actual);
   if (actual == static_cast<float>(ideal))
     return true;
-  // Drivers may flush subnormal numbers.
-  double allowed = each.bound.absolute + std::numeric_limits<float>::min();
+  // Drivers may flush a subnormal number, and so a small multiple of one.
+  double allowed = each.bound.absolute + 0x1p-124;
   double growth = each.bound.growth ? each.bound.growth(x, y) : 0;
   if (ideal != 0)
     allowed += (each.bound.ulps + growth) * 0x1p-23 * std::abs(ideal);

@@ -78,6 +78,11 @@ inline Thread *threads;
 inline unsigned current;
 inline ucontext_t scheduler;
 
+template <class Vector> Vector getGridPosition(Position group, Position local) {
+  return {group.x * workgroupSize.x + local.x, group.y * workgroupSize.y + local.y,
+          group.z * workgroupSize.z + local.z};
+}
+
 inline void runThread() {
   kernel(arguments, group, unflatten(current, workgroupSize));
   threads[current].isDone = true;
