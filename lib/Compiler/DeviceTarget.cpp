@@ -1,6 +1,7 @@
 // Describes a live device as a target.
 
 #include "dwconv/Compiler/Compile.h"
+#include "dwconv/Compiler/Vendors.h"
 
 using namespace mlir;
 using namespace mlir::dwconv;
@@ -8,23 +9,9 @@ using namespace mlir::dwconv;
 static Family getFamily(const dwconv_device_info &device) {
   if (device.is_cpu)
     return Family::CPU;
-  if (device.backend == DWCONV_BACKEND_METAL)
-    return Family::Apple;
-  // These are PCI vendor numbers.
-  switch (device.vendor_id) {
-  case 0x10de:
-    return Family::NVIDIA;
-  case 0x1002:
-    return Family::AMD;
-  case 0x106b:
-    return Family::Apple;
-  case 0x5143:
-    return Family::Adreno;
-  case 0x13b5:
-    return Family::Mali;
-  default:
-    return Family::Generic;
-  }
+  const auto *vendor =
+      std::ranges::find(kVendors, device.vendor_id, &Vendor::id);
+  return vendor == kVendors.end() ? Family::Generic : vendor->family;
 }
 
 static Language getLanguage(dwconv_backend backend) {

@@ -67,7 +67,7 @@ static LogicalResult verifyNesting(const llvm::SourceMgr &source,
       expected.pop_back();
     if (expected.size() > kMaxNesting) {
       auto [line, column] =
-          source.getLineAndColumn(SMLoc::getFromPointer(text.data()));
+          source.getLineAndColumn(SMLoc::getFromPointer(text.begin()));
       return emitError(FileLineColLoc::get(
                  &context, buffer.getBufferIdentifier(), line, column))
              << "expected at most " << kMaxNesting

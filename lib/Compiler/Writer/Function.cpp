@@ -2,6 +2,7 @@
 
 #include "Function.h"
 #include "MemoryPlan.h"
+#include "dwconv/Compiler/Vendors.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -186,7 +187,11 @@ LogicalResult FunctionWriter::writeVariant(gpu::GPUFuncOp kernel,
   Size one = shapes.getOne();
   AffineOperands symbols(launch.symbols, one);
   IntegerSetAttr guard = variant.getGuard();
-  written.profile = getTarget(function).getName();
+  TargetAttr target = getTarget(function);
+  written.profile = target.getName();
+  for (auto [family, id] : kVendors)
+    if (family == target.getFamily())
+      written.vendorId = id;
   written.guard = (guard ? symbols.evaluate(guard.getValue()) : one).getId();
   written.kernel = (*added)->index;
   written.grid = toDim3(symbols.evaluate(variant.getGrid().getValue()));

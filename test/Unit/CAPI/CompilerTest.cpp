@@ -1,7 +1,9 @@
 // Tests the compiler's C API, in a process that holds another MLIR.
 
 #include "dwconv-c/Compiler.h"
+#include "dwconv/Artifact/Artifact.h"
 #include "mlir/IR/Builders.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <gmock/gmock.h>
 
@@ -76,6 +78,29 @@ TEST(CompilerC, LeavesExtentsToRunTime) {
   for (const char *symbol : {"arg0_dim0", "arg0_dim2", "arg0_dim3"})
     EXPECT_THAT(outcome.contents.back(), HasSubstr(symbol));
   EXPECT_THAT(outcome.contents.back(), Not(HasSubstr("arg0_dim1")));
+}
+
+TEST(CompilerC, NamesTheVendorOfEachProfile) {
+  dwconv_compile_options options{.struct_size = sizeof options,
+                                 .profile = "all"};
+  Outcome outcome = compile(getConv(), &options);
+  std::string fault;
+  auto artifact = mlir::dwconv::artifact::deserialize(
+      llvm::arrayRefFromStringRef(outcome.artifact), fault);
+  ASSERT_TRUE(artifact) << outcome.messages << fault;
+  std::vector<uint32_t> vendors;
+  for (const auto &variant : artifact->functions[0]->dispatches[0]->variants)
+    vendors.push_back(variant->vendorId);
+  EXPECT_THAT(vendors, ElementsAre(0x10de, 0x1002, 0x106b, 0x5143, 0x13b5, 0));
+}
+
+TEST(CompilerC, FillsInADeviceThatStatesLittle) {
+  dwconv_device_info device{.backend = DWCONV_BACKEND_WEBGPU};
+  dwconv_compile_options options{.struct_size = sizeof options,
+                                 .device = &device};
+  Outcome outcome = compile(getConv(), &options);
+  ASSERT_EQ(outcome.status, DWCONV_OK) << outcome.messages;
+  EXPECT_THAT(outcome.names[0], EndsWith(".wgsl"));
 }
 
 TEST(CompilerC, CompilesIRThatIsNotTerminated) {
