@@ -105,6 +105,11 @@ static const std::vector<Case> kCases = {
     {"$n = arith.constant -3 : i32\n$ = math.fpowi %x, $n : f32, i32",
      OF(std::pow(x, -3)),
      {16}},
+    {"$bits = arith.bitcast %x : f32 to i32\n$mask = arith.constant 15 : i32\n"
+     "$n = arith.andi $bits, $mask : i32\n$base = arith.constant -3 : i32\n"
+     "$power = math.ipowi $base, $n : i32\n$ = arith.sitofp $power : i32 to "
+     "f32",
+     OF(std::pow(-3, llvm::bit_cast<uint32_t>(static_cast<float>(x)) % 16))},
     {"$n = arith.negf %x : f32\n$e = math.exp $n : f32\n"
      "$d = arith.addf $e, %one : f32\n$ = arith.divf %one, $d : f32",
      OF(logistic(x)),

@@ -1,0 +1,151 @@
+// Every integer op, on integers of WIDTH bits.
+
+!int = iWIDTH
+!sums = tensor<512x4xi32>
+
+func.func @integers(%x: tensor<514x4xi8>, %w: tensor<3x4xi8>) -> !sums {
+  %empty = tensor.empty() : !sums
+  %y = dwconv.conv input(%x : tensor<514x4xi8> as wc) filter(%w : tensor<3x4xi8> as wc)
+      outs(%empty : !sums) schedule <strategy = direct, threads = 64, tile = <c = LANES>>
+      -> !sums as wc {
+  ^bb0(%sum: i32):
+    %golden = arith.constant -1640531535 : i32
+    %prime = arith.constant 31 : i32
+    %mixed = arith.muli %sum, %golden : i32
+    %turned, %spread = arith.mului_extended %mixed, %golden : i32
+    %a = arith.trunci %spread : i32 to !int
+    %b = arith.trunci %sum : i32 to !int
+    %one = arith.constant 1 : !int
+    %two = arith.constant 2 : !int
+    %bits = arith.constant WIDTH : !int
+    // Neither 0 nor -1, so that no division is undefined.
+    %near = arith.addi %b, %one : !int
+    %unfit = arith.cmpi ult, %near, %two : !int
+    %divisor = arith.select %unfit, %two, %b : !int
+    %count = arith.remui %b, %bits : !int
+    %addi = arith.addi %a, %b : !int
+    %subi = arith.subi %a, %b : !int
+    %muli = arith.muli %a, %b : !int
+    %andi = arith.andi %a, %b : !int
+    %ori = arith.ori %a, %b : !int
+    %xori = arith.xori %a, %b : !int
+    %minsi = arith.minsi %a, %b : !int
+    %maxsi = arith.maxsi %a, %b : !int
+    %minui = arith.minui %a, %b : !int
+    %maxui = arith.maxui %a, %b : !int
+    %divsi = arith.divsi %a, %divisor : !int
+    %divui = arith.divui %a, %divisor : !int
+    %remsi = arith.remsi %a, %divisor : !int
+    %remui = arith.remui %a, %divisor : !int
+    %ceildivsi = arith.ceildivsi %a, %divisor : !int
+    %ceildivui = arith.ceildivui %a, %divisor : !int
+    %floordivsi = arith.floordivsi %a, %divisor : !int
+    %shli = arith.shli %a, %count : !int
+    %shrsi = arith.shrsi %a, %count : !int
+    %shrui = arith.shrui %a, %count : !int
+    %absi = math.absi %b : !int
+    %ctlz = math.ctlz %b : !int
+    %cttz = math.cttz %b : !int
+    %ctpop = math.ctpop %b : !int
+    %select = arith.select %unfit, %a, %count : !int
+    %mulsi:2 = arith.mulsi_extended %a, %b : !int
+    %mului:2 = arith.mului_extended %a, %b : !int
+    %addui:2 = arith.addui_extended %a, %b : !int, i1
+    %slt = arith.cmpi slt, %a, %b : !int
+    %ult = arith.cmpi ult, %a, %b : !int
+
+    // A hash of all the results.
+    %wide0 = arith.extsi %addi : !int to i32
+    %scaled0 = arith.muli %mixed, %prime : i32
+    %hash0 = arith.addi %scaled0, %wide0 : i32
+    %wide1 = arith.extui %subi : !int to i32
+    %scaled1 = arith.muli %hash0, %prime : i32
+    %hash1 = arith.addi %scaled1, %wide1 : i32
+    %wide2 = arith.extsi %muli : !int to i32
+    %scaled2 = arith.muli %hash1, %prime : i32
+    %hash2 = arith.addi %scaled2, %wide2 : i32
+    %wide3 = arith.extui %andi : !int to i32
+    %scaled3 = arith.muli %hash2, %prime : i32
+    %hash3 = arith.addi %scaled3, %wide3 : i32
+    %wide4 = arith.extsi %ori : !int to i32
+    %scaled4 = arith.muli %hash3, %prime : i32
+    %hash4 = arith.addi %scaled4, %wide4 : i32
+    %wide5 = arith.extui %xori : !int to i32
+    %scaled5 = arith.muli %hash4, %prime : i32
+    %hash5 = arith.addi %scaled5, %wide5 : i32
+    %wide6 = arith.extsi %minsi : !int to i32
+    %scaled6 = arith.muli %hash5, %prime : i32
+    %hash6 = arith.addi %scaled6, %wide6 : i32
+    %wide7 = arith.extui %maxsi : !int to i32
+    %scaled7 = arith.muli %hash6, %prime : i32
+    %hash7 = arith.addi %scaled7, %wide7 : i32
+    %wide8 = arith.extsi %minui : !int to i32
+    %scaled8 = arith.muli %hash7, %prime : i32
+    %hash8 = arith.addi %scaled8, %wide8 : i32
+    %wide9 = arith.extui %maxui : !int to i32
+    %scaled9 = arith.muli %hash8, %prime : i32
+    %hash9 = arith.addi %scaled9, %wide9 : i32
+    %wide10 = arith.extsi %divsi : !int to i32
+    %scaled10 = arith.muli %hash9, %prime : i32
+    %hash10 = arith.addi %scaled10, %wide10 : i32
+    %wide11 = arith.extui %divui : !int to i32
+    %scaled11 = arith.muli %hash10, %prime : i32
+    %hash11 = arith.addi %scaled11, %wide11 : i32
+    %wide12 = arith.extsi %remsi : !int to i32
+    %scaled12 = arith.muli %hash11, %prime : i32
+    %hash12 = arith.addi %scaled12, %wide12 : i32
+    %wide13 = arith.extui %remui : !int to i32
+    %scaled13 = arith.muli %hash12, %prime : i32
+    %hash13 = arith.addi %scaled13, %wide13 : i32
+    %wide14 = arith.extsi %ceildivsi : !int to i32
+    %scaled14 = arith.muli %hash13, %prime : i32
+    %hash14 = arith.addi %scaled14, %wide14 : i32
+    %wide15 = arith.extui %ceildivui : !int to i32
+    %scaled15 = arith.muli %hash14, %prime : i32
+    %hash15 = arith.addi %scaled15, %wide15 : i32
+    %wide16 = arith.extsi %floordivsi : !int to i32
+    %scaled16 = arith.muli %hash15, %prime : i32
+    %hash16 = arith.addi %scaled16, %wide16 : i32
+    %wide17 = arith.extui %shli : !int to i32
+    %scaled17 = arith.muli %hash16, %prime : i32
+    %hash17 = arith.addi %scaled17, %wide17 : i32
+    %wide18 = arith.extsi %shrsi : !int to i32
+    %scaled18 = arith.muli %hash17, %prime : i32
+    %hash18 = arith.addi %scaled18, %wide18 : i32
+    %wide19 = arith.extui %shrui : !int to i32
+    %scaled19 = arith.muli %hash18, %prime : i32
+    %hash19 = arith.addi %scaled19, %wide19 : i32
+    %wide20 = arith.extsi %absi : !int to i32
+    %scaled20 = arith.muli %hash19, %prime : i32
+    %hash20 = arith.addi %scaled20, %wide20 : i32
+    %wide21 = arith.extui %ctlz : !int to i32
+    %scaled21 = arith.muli %hash20, %prime : i32
+    %hash21 = arith.addi %scaled21, %wide21 : i32
+    %wide22 = arith.extsi %cttz : !int to i32
+    %scaled22 = arith.muli %hash21, %prime : i32
+    %hash22 = arith.addi %scaled22, %wide22 : i32
+    %wide23 = arith.extui %ctpop : !int to i32
+    %scaled23 = arith.muli %hash22, %prime : i32
+    %hash23 = arith.addi %scaled23, %wide23 : i32
+    %wide24 = arith.extsi %select : !int to i32
+    %scaled24 = arith.muli %hash23, %prime : i32
+    %hash24 = arith.addi %scaled24, %wide24 : i32
+    %wide25 = arith.extui %mulsi#1 : !int to i32
+    %scaled25 = arith.muli %hash24, %prime : i32
+    %hash25 = arith.addi %scaled25, %wide25 : i32
+    %wide26 = arith.extsi %mului#1 : !int to i32
+    %scaled26 = arith.muli %hash25, %prime : i32
+    %hash26 = arith.addi %scaled26, %wide26 : i32
+    %wide27 = arith.extui %addui#1 : i1 to i32
+    %scaled27 = arith.muli %hash26, %prime : i32
+    %hash27 = arith.addi %scaled27, %wide27 : i32
+    %wide28 = arith.extsi %slt : i1 to i32
+    %scaled28 = arith.muli %hash27, %prime : i32
+    %hash28 = arith.addi %scaled28, %wide28 : i32
+    %wide29 = arith.extui %ult : i1 to i32
+    %scaled29 = arith.muli %hash28, %prime : i32
+    %hash29 = arith.addi %scaled29, %wide29 : i32
+    dwconv.yield %hash29 : i32
+  }
+  return %y : !sums
+}
