@@ -4,6 +4,7 @@
 #include "dwconv/Compiler/Export.h"
 #include "dwconv/Layers/Builder.h"
 #include "dwconv/Layers/Diagnostics.h"
+#include "dwconv/Reference/Errors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -77,7 +78,8 @@ static dwconv_status compileModule(ModuleReader read,
 dwconv_status dwconv_compile_conv(const dwconv_conv_desc *conv,
                                   const dwconv_compile_options *options,
                                   dwconv_compilation **out) {
-  auto build = [&](MLIRContext &context) -> llvm::Expected<OwningOpRef<ModuleOp>> {
+  auto build =
+      [&](MLIRContext &context) -> llvm::Expected<OwningOpRef<ModuleOp>> {
     llvm::Expected<Layer> layer = readLayer(conv);
     if (!layer)
       return layer.takeError();
@@ -93,9 +95,10 @@ dwconv_status dwconv_compile_ir(const void *ir, size_t size,
                                 const dwconv_compile_options *options,
                                 dwconv_compilation **out) {
   llvm::SourceMgr sources;
-  auto parse = [&](MLIRContext &context) -> llvm::Expected<OwningOpRef<ModuleOp>> {
+  auto parse =
+      [&](MLIRContext &context) -> llvm::Expected<OwningOpRef<ModuleOp>> {
     if (!ir)
-      return makeError("expected IR, got NULL");
+      return formatError("expected IR, got NULL");
     return parseBuffer(llvm::MemoryBuffer::getMemBufferCopy(
                            {static_cast<const char *>(ir), size}, "ir"),
                        sources, context);
@@ -120,6 +123,7 @@ dwconv_compilation_artifact(const dwconv_compilation *compilation) {
 const dwconv_file *
 dwconv_compilation_file(const dwconv_compilation *compilation, size_t index) {
   const dwconv_file *artifact = dwconv_compilation_artifact(compilation);
-  return artifact && index < compilation->files.size() - 1 ? artifact + 1 + index
-                                                           : nullptr;
+  return artifact && index < compilation->files.size() - 1
+             ? artifact + 1 + index
+             : nullptr;
 }

@@ -2,6 +2,7 @@
 
 #include "Descriptions.h"
 #include "dwconv/Layers/Diagnostics.h"
+#include "dwconv/Reference/Errors.h"
 
 using namespace mlir;
 using namespace mlir::dwconv;
@@ -10,8 +11,8 @@ template <typename Struct>
 static llvm::Error checkSize(const Struct &given) {
   if (given.struct_size == sizeof(Struct))
     return llvm::Error::success();
-  return makeError("expected a struct_size of {0}, got {1}", sizeof(Struct),
-                   given.struct_size);
+  return formatError("expected a struct_size of {0}, got {1}", sizeof(Struct),
+                     given.struct_size);
 }
 
 template <typename Enum>
@@ -20,8 +21,8 @@ static llvm::Error checkEnum(StringRef name, const Enum &field, Enum last) {
   auto value = llvm::bit_cast<uint32_t>(field);
   if (value <= last)
     return llvm::Error::success();
-  return makeError("expected a {0} of at most {1}, got {2}", name,
-                   uint32_t{last}, value);
+  return formatError("expected a {0} of at most {1}, got {2}", name,
+                     uint32_t{last}, value);
 }
 
 llvm::Expected<CompileOptions>
@@ -39,7 +40,8 @@ dwconv::readOptions(const dwconv_compile_options *given) {
   if (given->device)
     options.target = getDeviceTarget(*given->device);
   if (given->language != DWCONV_LANGUAGE_DEFAULT)
-    options.language = symbolizeLanguage(given->language - DWCONV_LANGUAGE_SPIRV);
+    options.language =
+        symbolizeLanguage(given->language - DWCONV_LANGUAGE_SPIRV);
   options.packing = static_cast<Packing>(given->packing);
   options.tuningDatabase = StringRef(given->tuning_database);
   options.views = given->views;
@@ -61,7 +63,8 @@ static void readExtents(const dwconv_conv_desc &conv, Layer &layer) {
   layer.outputChannels = orDefault(conv.output_channels, layer.inputChannels);
   layer.groups = orDefault(conv.groups, layer.inputChannels);
   layer.rank = conv.rank;
-  for (auto [axis, given] : llvm::zip_first(layer.getSpatialAxes(), conv.axes)) {
+  for (auto [axis, given] :
+       llvm::zip_first(layer.getSpatialAxes(), conv.axes)) {
     LayerAxis &read = layer.axes[axis];
     read = {.taps = given.taps,
             .stride = orDefault(given.stride, 1),
@@ -84,20 +87,21 @@ static llvm::Error readType(const char *name, Field &field) {
 
 llvm::Expected<Layer> dwconv::readLayer(const dwconv_conv_desc *given) {
   if (!given)
-    return makeError("expected a convolution, got NULL");
+    return formatError("expected a convolution, got NULL");
   const dwconv_conv_desc &conv = *given;
   if (llvm::Error error = checkSize(conv))
     return error;
   if (llvm::Error error = llvm::joinErrors(
           checkEnum("pad_mode", conv.pad_mode, DWCONV_PAD_REFLECT),
-          checkEnum("activation", conv.activation, DWCONV_ACTIVATION_GELU_TANH)))
+          checkEnum("activation", conv.activation,
+                    DWCONV_ACTIVATION_GELU_TANH)))
     return error;
   if (conv.rank < 1 || conv.rank > std::size(conv.axes))
-    return makeError("expected a rank from 1 to 3, got {0}", conv.rank);
+    return formatError("expected a rank from 1 to 3, got {0}", conv.rank);
   if (conv.channels == DWCONV_DYNAMIC && (conv.output_channels || conv.groups))
-    return makeError("expected no output_channels or groups with dynamic "
-                     "channels, got {0} and {1}",
-                     conv.output_channels, conv.groups);
+    return formatError("expected no output_channels or groups with dynamic "
+                       "channels, got {0} and {1}",
+                       conv.output_channels, conv.groups);
 
   Layer layer;
   layer.name = conv.name ? conv.name : "conv";

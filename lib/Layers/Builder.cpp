@@ -3,6 +3,7 @@
 #include "dwconv/Layers/Builder.h"
 #include "Parts.h"
 #include "dwconv/Layers/Diagnostics.h"
+#include "dwconv/Reference/Errors.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -183,9 +184,9 @@ static llvm::Error verifyInputAxes(const Layer &layer, LayoutAttr layout) {
     bool isNeeded = axis == Axis::Batch || axis == Axis::Channel ||
                     llvm::is_contained(layer.getSpatialAxes(), axis);
     if (!isOptional && layout.has(axis) != isNeeded)
-      return makeError("expected an input layout with{0} '{1}', got {2}",
-                       isNeeded ? "" : "out", stringifyAxis(axis),
-                       layout.getName());
+      return formatError("expected an input layout with{0} '{1}', got {2}",
+                         isNeeded ? "" : "out", stringifyAxis(axis),
+                         layout.getName());
   }
   return llvm::Error::success();
 }
@@ -227,8 +228,8 @@ llvm::Expected<ScheduleAttr> dwconv::parseSchedule(MLIRContext &context,
   // MLIR's parser recurses, so long text could overflow the stack.
   constexpr size_t kMaxLength = 1000;
   if (text.size() > kMaxLength)
-    return makeError("expected a schedule of at most {0} characters, got {1}",
-                     kMaxLength, text.size());
+    return formatError("expected a schedule of at most {0} characters, got {1}",
+                       kMaxLength, text.size());
   std::string whole = text.starts_with(kSchedulePrefix)
                           ? text.str()
                           : (kSchedulePrefix + text + ">").str();
@@ -236,8 +237,8 @@ llvm::Expected<ScheduleAttr> dwconv::parseSchedule(MLIRContext &context,
   if (auto schedule =
           dyn_cast_if_present<ScheduleAttr>(parseAttribute(whole, &context)))
     return schedule;
-  return makeError("expected a schedule, got '{0}': {1}", text,
-                   toString(errors.takeError()));
+  return formatError("expected a schedule, got '{0}': {1}", text,
+                     toString(errors.takeError()));
 }
 
 std::string dwconv::spellSchedule(ScheduleAttr schedule) {

@@ -2,7 +2,7 @@
 
 #include "dwconv/Layers/Csv.h"
 #include "CsvRows.h"
-#include "dwconv/Layers/Diagnostics.h"
+#include "dwconv/Reference/Errors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -20,7 +20,7 @@ static llvm::Error parseCell(StringRef cell, Int &number) {
   auto [digits, fraction] = cell.split('.');
   if (!llvm::is_contained({"", "0", "00"}, fraction) ||
       digits.getAsInteger(10, number))
-    return makeError("expected a whole number, got '{0}'", cell);
+    return formatError("expected a whole number, got '{0}'", cell);
   return llvm::Error::success();
 }
 
@@ -28,7 +28,7 @@ static llvm::Error parseCell(StringRef cell, double &number) {
   std::string text = cell.str();
   llvm::replace(text, ',', '.');
   if (StringRef(text).getAsDouble(number))
-    return makeError("expected a number, got '{0}'", cell);
+    return formatError("expected a number, got '{0}'", cell);
   return llvm::Error::success();
 }
 
@@ -36,7 +36,7 @@ static llvm::Error parseCell(StringRef cell, bool &flag) {
   std::string word = cell.lower();
   flag = llvm::is_contained({"1", "yes", "true"}, word);
   if (!flag && !llvm::is_contained({"0", "no", "false"}, word))
-    return makeError("expected yes or no, got '{0}'", cell);
+    return formatError("expected yes or no, got '{0}'", cell);
   return llvm::Error::success();
 }
 
@@ -51,7 +51,7 @@ static llvm::Error parseCell(StringRef cell, Activation &activation) {
 static llvm::Error parseCell(StringRef cell, PadMode &mode) {
   std::optional<PadMode> read = symbolizePadMode(cell.lower());
   if (!read)
-    return makeError("expected constant, edge or reflect, got '{0}'", cell);
+    return formatError("expected constant, edge or reflect, got '{0}'", cell);
   mode = *read;
   return llvm::Error::success();
 }
@@ -121,17 +121,17 @@ static llvm::Error readHeader(std::vector<std::string> &names) {
     name = StringRef(name).lower();
   for (StringRef name : kRequiredColumns)
     if (!llvm::is_contained(names, name))
-      return makeError("expected a header with the column '{0}', got none",
-                       name);
+      return formatError("expected a header with the column '{0}', got none",
+                         name);
   for (const std::string &name : names) {
     if (name.empty())
       continue;
     // A misspelled column would otherwise change the layer without a word.
     if (!llvm::is_contained(known, name))
-      return makeError("expected columns among {0}, got '{1}'",
-                       llvm::join(known, ", "), name);
+      return formatError("expected columns among {0}, got '{1}'",
+                         llvm::join(known, ", "), name);
     if (llvm::count(names, name) > 1)
-      return makeError("expected each column once, got '{0}' again", name);
+      return formatError("expected each column once, got '{0}' again", name);
   }
   return llvm::Error::success();
 }
@@ -144,18 +144,18 @@ static llvm::Expected<Layer> readRow(ArrayRef<std::string> header,
     if (field.empty())
       continue;
     if (index >= header.size() || header[index].empty())
-      return makeError("expected a column's name above each cell, got none "
-                       "above '{0}'",
-                       field);
+      return formatError("expected a column's name above each cell, got none "
+                         "above '{0}'",
+                         field);
     cells[header[index]] = field;
   }
   if (size_t named =
           llvm::count_if(header, [](StringRef name) { return !name.empty(); });
       fields.size() < named)
-    return makeError("expected {0} cells, got {1}", named, fields.size());
+    return formatError("expected {0} cells, got {1}", named, fields.size());
   for (StringRef name : kRequiredColumns)
     if (!cells.contains(name))
-      return makeError("column '{0}': expected a value, got none", name);
+      return formatError("column '{0}': expected a value, got none", name);
 
   std::string fault;
   forEachColumn(layer, [&](StringRef name, auto &field) {
@@ -182,14 +182,15 @@ llvm::Expected<std::vector<Layer>>
 dwconv::parseLayers(StringRef text, StringRef fileName, const Layer &defaults) {
   llvm::Expected<std::vector<CsvRow>> rows = splitCsv(text);
   if (!rows)
-    return makeError("{0}:{1}", fileName, toString(rows.takeError()));
+    return formatError("{0}:{1}", fileName, toString(rows.takeError()));
   if (rows->size() < 2)
-    return makeError("{0}: expected a header and a row for each layer, got no "
-                     "layers",
-                     fileName);
+    return formatError(
+        "{0}: expected a header and a row for each layer, got no "
+        "layers",
+        fileName);
   auto locate = [&](const CsvRow &row, llvm::Error error) {
-    return makeError("{0}:{1}: {2}", fileName, row.line,
-                     toString(std::move(error)));
+    return formatError("{0}:{1}: {2}", fileName, row.line,
+                       toString(std::move(error)));
   };
   CsvRow &header = rows->front();
   if (llvm::Error error = readHeader(header.fields))

@@ -2,7 +2,7 @@
 
 #include "CsvRows.h"
 #include "dwconv/Layers/Csv.h"
-#include "dwconv/Layers/Diagnostics.h"
+#include "dwconv/Reference/Errors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
@@ -47,13 +47,13 @@ llvm::Expected<std::vector<CsvRow>> dwconv::splitCsv(StringRef text) {
     // The decoder reads aligned pairs of bytes.
     std::vector<char> aligned = bytes;
     if (!llvm::convertUTF16ToUTF8String(aligned, decoded))
-      return makeError("1: expected UTF-16 after its byte order mark, got "
-                       "other bytes");
+      return formatError("1: expected UTF-16 after its byte order mark, got "
+                         "other bytes");
     text = decoded;
   }
   text.consume_front("\xEF\xBB\xBF");
   if (text.contains('\0'))
-    return makeError("1: expected CSV text, got a binary file");
+    return formatError("1: expected CSV text, got a binary file");
   char separator = consumeSeparator(text);
 
   std::vector<CsvRow> rows;
@@ -62,9 +62,9 @@ llvm::Expected<std::vector<CsvRow>> dwconv::splitCsv(StringRef text) {
     do {
       std::optional<std::string> field = consumeField(text, separator);
       if (!field)
-        return makeError("{0}: expected a closing quote, got the end of the "
-                         "file",
-                         line);
+        return formatError("{0}: expected a closing quote, got the end of the "
+                           "file",
+                           line);
       line += llvm::count(*field, '\n');
       row.fields.push_back(std::move(*field));
     } while (text.consume_front(StringRef(&separator, 1)));

@@ -1,7 +1,7 @@
 // The names, extents and rules of a layer.
 
 #include "dwconv/Layers/Layer.h"
-#include "dwconv/Layers/Diagnostics.h"
+#include "dwconv/Reference/Errors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -23,8 +23,8 @@ static llvm::Expected<Enum> parseName(ArrayRef<StringLiteral> names,
   for (auto [index, known] : llvm::enumerate(names))
     if (name.equals_insensitive(known))
       return static_cast<Enum>(index);
-  return makeError("expected one of {0}, got '{1}'", llvm::join(names, ", "),
-                   name);
+  return formatError("expected one of {0}, got '{1}'", llvm::join(names, ", "),
+                     name);
 }
 
 StringRef dwconv::getName(LayerType type) {
@@ -59,9 +59,10 @@ llvm::Expected<RunTimeValues> dwconv::parseRunTimeValues(StringRef text) {
       continue;
     }
     if (word.find_first_not_of("ncdhw") != StringRef::npos)
-      return makeError("expected axes such as nhw, or taps, strides, dilations "
-                       "or pads, got '{0}'",
-                       word);
+      return formatError(
+          "expected axes such as nhw, or taps, strides, dilations "
+          "or pads, got '{0}'",
+          word);
     for (const char &letter : word)
       values.extents[*symbolizeAxis(StringRef(&letter, 1))] = true;
   }
@@ -139,9 +140,10 @@ static llvm::Error verifyRanges(const Layer &layer) {
     std::string suffix = (" along '" + stringifyAxis(axis) + "'").str();
     if (!llvm::is_contained(layer.getSpatialAxes(), axis) &&
         along != LayerAxis())
-      return makeError("expected no size or window{0} in a layer of rank {1}, "
-                       "got one",
-                       suffix, layer.rank);
+      return formatError(
+          "expected no size or window{0} in a layer of rank {1}, "
+          "got one",
+          suffix, layer.rank);
     counts.append({{"the size" + suffix, along.size, 0},
                    {"the taps" + suffix, along.taps, 1},
                    {"the stride" + suffix, along.stride, 1},
@@ -152,8 +154,8 @@ static llvm::Error verifyRanges(const Layer &layer) {
   }
   for (const Count &count : counts)
     if (count.value < count.least || count.value > kMaxCount)
-      return makeError("expected {0} to be from {1} to {2}, got {3}",
-                       count.name, count.least, kMaxCount, count.value);
+      return formatError("expected {0} to be from {1} to {2}, got {3}",
+                         count.name, count.least, kMaxCount, count.value);
   return llvm::Error::success();
 }
 
@@ -162,13 +164,13 @@ static llvm::Error verifyWindow(const Layer &layer) {
   for (Axis axis : layer.getSpatialAxes()) {
     const LayerAxis &along = layer.axes[axis];
     if (along.outputPadding != 0 && !layer.transposed)
-      return makeError("expected an output pad on a transposed layer alone, "
-                       "got {0}",
-                       along.outputPadding);
+      return formatError("expected an output pad on a transposed layer alone, "
+                         "got {0}",
+                         along.outputPadding);
     if (output[axis] < 0 && along.size != 0)
-      return makeError("expected the window along '{0}' to fit the padded "
-                       "input, got {1} taps on {2} positions",
-                       stringifyAxis(axis), along.taps, along.size);
+      return formatError("expected the window along '{0}' to fit the padded "
+                         "input, got {1} taps on {2} positions",
+                         stringifyAxis(axis), along.taps, along.size);
   }
   return llvm::Error::success();
 }
@@ -177,13 +179,14 @@ static llvm::Error verifyTypes(const Layer &layer) {
   bool quantized = isInteger(layer.inputType);
   for (LayerType type : {layer.getFilterType(), layer.getOutputType()})
     if (isInteger(type) != quantized)
-      return makeError("expected all floats or all integers, got {0} with {1}",
-                       getName(layer.inputType), getName(type));
+      return formatError(
+          "expected all floats or all integers, got {0} with {1}",
+          getName(layer.inputType), getName(type));
   if (quantized && !llvm::is_contained(
                        {Activation::None, Activation::Relu, Activation::Relu6},
                        layer.activation))
-    return makeError("expected none, relu or relu6 on integers, got {0}",
-                     getName(layer.activation));
+    return formatError("expected none, relu or relu6 on integers, got {0}",
+                       getName(layer.activation));
   if (!quantized)
     return llvm::Error::success();
   const Quantization &points = layer.quantization;
@@ -195,24 +198,24 @@ static llvm::Error verifyTypes(const Layer &layer) {
         Value(layer.inputType, layer.padValue.value_or(0))}) {
     double least = type == LayerType::U8 ? 0 : -128;
     if (value != std::trunc(value) || value < least || value > least + 255)
-      return makeError("expected a zero point or pad value that {0} holds, "
-                       "got {1}",
-                       getName(type), value);
+      return formatError("expected a zero point or pad value that {0} holds, "
+                         "got {1}",
+                         getName(type), value);
   }
   return llvm::Error::success();
 }
 
 llvm::Error Layer::verify() const {
   if (name.empty())
-    return makeError("expected a name, got none");
+    return formatError("expected a name, got none");
   if (rank < 1 || rank > 3)
-    return makeError("expected a rank of 1, 2 or 3, got {0}", rank);
+    return formatError("expected a rank of 1, 2 or 3, got {0}", rank);
   if (llvm::Error error = verifyRanges(*this))
     return error;
   if (inputChannels % groups != 0 || outputChannels % groups != 0)
-    return makeError("expected {0} groups to divide the channels, got {1} in "
-                     "and {2} out",
-                     groups, inputChannels, outputChannels);
+    return formatError("expected {0} groups to divide the channels, got {1} in "
+                       "and {2} out",
+                       groups, inputChannels, outputChannels);
   if (llvm::Error error = verifyWindow(*this))
     return error;
   return verifyTypes(*this);

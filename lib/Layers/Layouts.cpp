@@ -1,7 +1,7 @@
 // Turns the names of a layer's layouts into attributes of the layer's rank.
 
 #include "Parts.h"
-#include "dwconv/Layers/Diagnostics.h"
+#include "dwconv/Reference/Errors.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
@@ -41,9 +41,9 @@ static llvm::Expected<LayoutAttr> readLayout(MLIRContext &context,
                            .Default(lower);
   if (LayoutAttr layout = LayoutAttr::fromName(&context, spelling))
     return layout;
-  return makeError("expected a layout such as nhwc, nchw, c4, texture2d or "
-                   "texture3d, got '{0}'",
-                   name);
+  return formatError("expected a layout such as nhwc, nchw, c4, texture2d or "
+                     "texture3d, got '{0}'",
+                     name);
 }
 
 /// A filter whose contiguous axis is the input's, in the same kind of storage.
@@ -80,7 +80,7 @@ llvm::Expected<LayerLayouts> dwconv::resolveLayouts(MLIRContext &context,
                                               : layer.biasLayout;
   layouts.bias = LayoutAttr::fromName(&context, bias);
   if (!layouts.bias)
-    return makeError("expected a bias layout such as c, got '{0}'", bias);
+    return formatError("expected a bias layout such as c, got '{0}'", bias);
 
   layouts.input = fitToLayer(layouts.input, layer, false);
   layouts.output = fitToLayer(layouts.output, layer, false);

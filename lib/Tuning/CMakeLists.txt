@@ -3,3 +3,16 @@ dwconv_add_library(DWConvTuningDatabase
   ApplyTuning.cpp
   Database.cpp
   LINK DWConvLayers DWConvScheduling)
+
+dwconv_add_library(DWConvTuning
+  Benchmark.cpp
+  BuildQueue.cpp
+  Contests.cpp
+  Heater.cpp
+  Judge.cpp
+  Rotation.cpp
+  SpotCheck.cpp
+  Stopwatch.cpp
+  Subject.cpp
+  Workload.cpp
+  LINK DWConvCompiler DWConvExecution DWConvLayerArguments DWConvTuningDatabase)

@@ -1,7 +1,7 @@
 // Reads, merges and writes tuning databases.
 
 #include "dwconv/Tuning/Database.h"
-#include "dwconv/Layers/Diagnostics.h"
+#include "dwconv/Reference/Errors.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/JSON.h"
@@ -36,8 +36,8 @@ static llvm::Error checkNesting(StringRef text) {
     else
       depth += (c == '[' || c == '{') - (c == ']' || c == '}');
     if (depth > kMaxDepth)
-      return makeError("expected JSON at most {0} levels deep, got more",
-                       kMaxDepth);
+      return formatError("expected JSON at most {0} levels deep, got more",
+                         kMaxDepth);
   }
   return llvm::Error::success();
 }
@@ -48,11 +48,11 @@ llvm::Expected<TuningDatabase> TuningDatabase::parse(StringRef text) {
     return error;
   llvm::Expected<json::Value> value = json::parse(text);
   if (!value)
-    return makeError("expected JSON, got other text: {0}",
-                     toString(value.takeError()));
+    return formatError("expected JSON, got other text: {0}",
+                       toString(value.takeError()));
   const json::Object *object = value->getAsObject();
   if (!object || object->getString("format") != kFormat)
-    return makeError("expected the format '{0}', got other JSON", kFormat);
+    return formatError("expected the format '{0}', got other JSON", kFormat);
 
   TuningDatabase database;
   json::Path::Root root("database");
@@ -61,9 +61,9 @@ llvm::Expected<TuningDatabase> TuningDatabase::parse(StringRef text) {
   if (!mapper.map("version", version))
     return root.getError();
   if (version != kVersion)
-    return makeError("expected a tuning database of version {0}, got version "
-                     "{1}",
-                     kVersion, version);
+    return formatError("expected a tuning database of version {0}, got version "
+                       "{1}",
+                       kVersion, version);
   if (!mapper.map("targets", database.targets))
     return root.getError();
   return database;
@@ -120,8 +120,8 @@ llvm::Error TuningDatabase::mergeInto(StringRef path) const {
     if (*isOurs)
       break;
     if (lock->waitForUnlockFor(kPatience) == llvm::WaitForUnlockResult::Timeout)
-      return makeError("expected '{0}.lock' to go within {1}, but it stayed",
-                       file, kPatience);
+      return formatError("expected '{0}.lock' to go within {1}, but it stayed",
+                         file, kPatience);
   }
 
   TuningDatabase merged;

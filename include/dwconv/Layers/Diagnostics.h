@@ -5,15 +5,8 @@
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/Support/Error.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace mlir::dwconv {
-
-template <typename... Args>
-llvm::Error makeError(const char *format, Args &&...args) {
-  return llvm::createStringError(
-      llvm::formatv(format, std::forward<Args>(args)...).str());
-}
 
 /// While it lives, keeps a context's first error and drops all diagnostics.
 class ErrorCollector {
