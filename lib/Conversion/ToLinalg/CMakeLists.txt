@@ -1,3 +1,4 @@
 dwconv_add_library(DWConvToLinalg
-  ${PROJECT_BINARY_DIR}/Precompiled.cpp
+  ConvertToLinalg.cpp
+  Operands.cpp
   LINK DWConvDialect)
