@@ -20,7 +20,8 @@ void dwconv::buildLayoutPipeline(OpPassManager &modulePm,
       {.profile = options.profile,
        .language = options.language ? stringifyLanguage(*options.language).str()
                                     : ""}));
-  modulePm.addPass(createImport());
+  modulePm.addPass(
+      createImport({.textures = options.packing != Packing::None}));
   OpPassManager &functionPm = modulePm.nest<func::FuncOp>();
   if (options.packing != Packing::None) {
     functionPm.addPass(createChooseLayouts({.packing = options.packing}));

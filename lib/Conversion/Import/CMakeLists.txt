@@ -13,4 +13,4 @@ dwconv_add_library(DWConvImport
   Sizes.cpp
   TosaPointwise.cpp
   View.cpp
-  LINK DWConvDialect)
+  LINK DWConvDialect DWConvPacking)

@@ -13,13 +13,18 @@
 using namespace mlir;
 using namespace mlir::dwconv;
 
+/// One fewer than `dwconv-fit-bindings` may use, since it keeps room for two.
+static constexpr int64_t kMaxTextures = 7;
+
 namespace {
 
 class Fuser {
 public:
-  Fuser(const Match &match, Epilogue &epilogue, const Positions &positions)
+  Fuser(const Match &match, Epilogue &epilogue, const Positions &positions,
+        bool hasTextures)
       : match(match), epilogue(epilogue), positions(positions),
-        maxBuffers(getTarget(match.op).getMaxBuffers()) {}
+        target(getTarget(match.op)),
+        maxTextures(hasTextures ? kMaxTextures : 0) {}
 
   Fused run();
 
@@ -43,7 +48,8 @@ private:
   const Match &match;
   Epilogue &epilogue;
   const Positions &positions;
-  int64_t maxBuffers;
+  TargetAttr target;
+  int64_t maxTextures;
 
   DenseMap<Value, Fused> values;
   /// The users still to visit, by position.
@@ -131,9 +137,10 @@ std::optional<Fused> Fuser::absorb(Operation *op, const Pointwise &pointwise) {
   if (!element)
     return refuse("expected 'arith' and 'math' ops on at most 32 bits, got '",
                   culprit->getName(), "'");
-  if (int64_t buffers = epilogue.countBuffers(); buffers > maxBuffers)
-    return refuse("expected a layer to bind at most the target's ", maxBuffers,
-                  " buffers, got ", buffers);
+  if (int64_t buffers = epilogue.countBuffers(target, maxTextures);
+      buffers > target.getMaxBuffers())
+    return refuse("expected a layer to bind at most the target's ",
+                  target.getMaxBuffers(), " buffers, got ", buffers);
   return Fused{*result, element};
 }
 
@@ -195,6 +202,7 @@ Fused Fuser::run() {
 }
 
 Fused mlir::dwconv::fuseConsumers(const Match &match, Epilogue &epilogue,
-                                  const Positions &positions) {
-  return Fuser(match, epilogue, positions).run();
+                                  const Positions &positions,
+                                  bool hasTextures) {
+  return Fuser(match, epilogue, positions, hasTextures).run();
 }

@@ -21,7 +21,7 @@ struct Fused {
 /// `match.op` that leaves one tensor and fits the target. A remark says why
 /// the next such op was left.
 Fused fuseConsumers(const Match &match, Epilogue &epilogue,
-                    const Positions &positions);
+                    const Positions &positions, bool hasTextures);
 
 } // namespace mlir::dwconv
 

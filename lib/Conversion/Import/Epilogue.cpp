@@ -138,20 +138,38 @@ Epilogue::Scalar Epilogue::addBody(const Pointwise &op, ArrayRef<Scalar> inputs,
   return lookup(op.yielded, scalars);
 }
 
-int64_t Epilogue::countBuffers() const {
-  // `dwconv-pool-constants` gives constants one buffer for each wide type.
-  llvm::SmallDenseSet<Type> pools;
-  int64_t count = 2; // The input and the output.
-  for (const View &operand :
-       llvm::concat<const View>(operands, ArrayRef(match.filter))) {
-    if (!isa<TensorType>(operand.value.getType()))
-      continue;
-    if (evaluator.evaluate(operand.value))
-      pools.insert(getWideType(getElementTypeOrSelf(operand.value)));
-    else
-      ++count;
-  }
-  return count + pools.size();
+int64_t Epilogue::countTextures(const View &view, ConvOperand::Role role,
+                                TargetAttr target) const {
+  Type type = getElementTypeOrSelf(view.value);
+  bool isInteger = type.isInteger();
+  if (!llvm::is_contained(view.getAxes(), Axis::Channel) ||
+      (isInteger &&
+       (role == ConvOperand::Role::Filter || !evaluator.evaluate(view.value))))
+    return 0;
+  Footprint footprint{Box(1), getLayout(view),
+                      isInteger ? Float32Type::get(type.getContext()) : type};
+  for (Axis axis : kAxes)
+    footprint.extents[axis] = view.getExtent(axis);
+  std::string fault;
+  if (!findTextureLayout(footprint, role, target, fault))
+    return 0;
+  // An i32 is split over two textures.
+  return type.isInteger(32) ? 2 : 1;
+}
+
+int64_t Epilogue::countBuffers(TargetAttr target, int64_t maxTextures) const {
+  int64_t buffers = 2; // The input and the output.
+  auto place = [&](const View &view, ConvOperand::Role role) {
+    int64_t textures = countTextures(view, role, target);
+    if (textures != 0 && textures <= maxTextures)
+      maxTextures -= textures;
+    else if (isa<TensorType>(view.value.getType()))
+      ++buffers;
+  };
+  for (const View &operand : operands)
+    place(operand, ConvOperand::Role::Extra);
+  place(match.filter, ConvOperand::Role::Filter);
+  return buffers;
 }
 
 /// Returns `value` and all that it is computed from.
@@ -198,7 +216,11 @@ ConvOp Epilogue::build(OpBuilder &builder, Location loc, ConvSpec spec,
        llvm::zip_equal(operands, block.getArguments().drop_front())) {
     if (!live.contains(element))
       continue;
-    LaidValue operand = layOut(builder, loc, view, getLayout(view), evaluator);
+    // A full-size operand keeps its unit axes, and so needs no reshape.
+    bool isFull = element != bias && view.getAxes().size() > 1 &&
+                  view.getAxes().size() == match.output.getAxes().size();
+    LayoutAttr layout = getLayout(view, isFull ? match.axes : ArrayRef<Axis>());
+    LaidValue operand = layOut(builder, loc, view, layout, evaluator);
     if (element == bias) {
       spec.bias = operand;
     } else {

@@ -4,6 +4,7 @@
 #define DWCONV_LIB_CONVERSION_IMPORT_EPILOGUE_H
 
 #include "Match.h"
+#include "dwconv/Transforms/Packing/Relayout.h"
 
 namespace mlir::dwconv {
 
@@ -26,14 +27,18 @@ public:
   Scalar addBody(const Pointwise &op, ArrayRef<Scalar> inputs,
                  Operation *&culprit);
 
-  /// The storage buffers that the convolution and its operands so far need.
-  int64_t countBuffers() const;
+  /// The storage buffers that the layer so far needs, once
+  /// `dwconv-fit-bindings` has moved what it can into `maxTextures` textures.
+  int64_t countBuffers(TargetAttr target, int64_t maxTextures) const;
 
   /// Builds the convolution that ends in `yielded`. `spec` lacks only its bias
   /// and extras.
   ConvOp build(OpBuilder &builder, Location loc, ConvSpec spec, Scalar yielded);
 
 private:
+  /// How many textures would hold an operand, or zero if none can.
+  int64_t countTextures(const View &view, ConvOperand::Role role,
+                        TargetAttr target) const;
   Value materialize(Scalar scalar);
   LogicalResult addOp(Operation &op, DenseMap<Value, Scalar> &scalars);
   Scalar lookup(Value value, const DenseMap<Value, Scalar> &scalars);

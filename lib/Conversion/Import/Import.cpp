@@ -88,8 +88,10 @@ namespace {
 class Importer : public RewriterBase::ForwardingListener {
 public:
   /// Works on the ops in `scope`, and tells `listener`, if any, of each edit.
-  Importer(Operation *scope, OpBuilder::Listener *listener)
-      : ForwardingListener(listener), builder(scope->getContext(), this) {
+  Importer(Operation *scope, const ImportOptions &options,
+           OpBuilder::Listener *listener)
+      : ForwardingListener(listener), options(options),
+        builder(scope->getContext(), this) {
     scope->walk(
         [&](Operation *op) { positions.try_emplace(op, positions.size()); });
   }
@@ -112,6 +114,7 @@ private:
   void detachSizes(Operation *op);
   void sweep();
 
+  ImportOptions options;
   IRRewriter builder;
   Evaluator evaluator;
   Positions positions;
@@ -120,6 +123,7 @@ private:
 };
 
 struct ImportPass : dwconv::impl::ImportBase<ImportPass> {
+  using Base::Base;
   void runOnOperation() override;
 };
 
@@ -133,7 +137,7 @@ ConvOp Importer::replace(Match &match) {
     match.filter = traceOperand(match.filter, match.spec.filterUnsigned);
 
   Epilogue epilogue(match, evaluator);
-  Fused fused = fuseConsumers(match, epilogue, positions);
+  Fused fused = fuseConsumers(match, epilogue, positions, options.textures);
   // The epilogue's operands may be computed after the convolution.
   Operation *last = fused.view.value.getDefiningOp();
   builder.setInsertionPoint(last);
@@ -216,7 +220,7 @@ FailureOr<ConvOp> Importer::import(Operation *op) {
 
 FailureOr<ConvOp> mlir::dwconv::importConvolution(RewriterBase &rewriter,
                                                   Operation *op) {
-  return Importer(op->getParentOp(), rewriter.getListener()).import(op);
+  return Importer(op->getParentOp(), {}, rewriter.getListener()).import(op);
 }
 
 void ImportPass::runOnOperation() {
@@ -224,7 +228,7 @@ void ImportPass::runOnOperation() {
   getOperation().walk([&](Operation *op) { ops.push_back(op); });
   // Last to first, so that a layer's sizes can still be traced through the
   // host's own ops before it.
-  Importer importer(getOperation(), nullptr);
+  Importer importer(getOperation(), {.textures = textures}, nullptr);
   for (Operation *op : llvm::reverse(ops))
     (void)importer.import(op);
 }

@@ -188,7 +188,7 @@ static bool assignRoles(AffineExpr expr, const Maps &maps, Roles &roles) {
     return term->step == 1 &&
            assignOnce(inOutput ? roles.group : roles.groupInput, term->loop);
   // Folding unit dimensions away leaves spatial axes that have no tap.
-  if (term->step == 1 && !roles.batch && roles.slides.empty())
+  if (term->step == 1 && !roles.batch)
     roles.batch = term->loop;
   else
     roles.slides.push_back({*term});
@@ -384,10 +384,17 @@ FailureOr<Match> mlir::dwconv::matchLinalg(Operation *candidate,
   auto op = dyn_cast<linalg::LinalgOp>(candidate);
   if (!op || op.getNumReductionLoops() == 0 || op.getNumDpsInits() != 1)
     return failure();
-  // Without a product there is no convolution to remark on: pooling, say.
+  // Without a window and a product there is no convolution to remark on.
+  if (llvm::none_of(
+          op.getDpsInputOperands(),
+          [&](OpOperand *operand) { return hasWindow(op, operand); }) ||
+      llvm::none_of(*op.getBlock(),
+                    llvm::IsaPred<arith::MulFOp, arith::MulIOp, math::FmaOp>))
+    return failure();
   std::optional<std::array<Factor, 2>> factors = matchBody(op);
   if (!factors)
-    return failure();
+    return leave(op) << "expected a body that adds a product to 'outs', got "
+                        "other arithmetic";
   auto [input, filter] = *factors;
   if (hasWindow(op, filter.operand))
     std::swap(input, filter);

@@ -138,7 +138,7 @@ std::optional<Pointwise> mlir::dwconv::describeTosa(Operation *op) {
   if (isa<tosa::IdentityOp>(op))
     return describeCopy(op, {});
   if (op->hasTrait<OpTrait::tosa::TosaElementwiseOperator>() ||
-      isa<tosa::CastOp>(op))
+      isa<tosa::CastOp, tosa::MulOp, tosa::NegateOp>(op))
     return describeElementwise(op);
   return std::nullopt;
 }

@@ -14,6 +14,10 @@ def Import : Pass<"dwconv-import", "::mlir::ModuleOp"> {
     f32. Every other op stays as it is, and a remark says why a convolution or
     one of its consumers was left. The pass never fails.
   }];
+  let options = [
+    Option<"textures", "textures", "bool", "true",
+           "Count on dwconv-fit-bindings to move operands into textures">
+  ];
   let dependentDialects = [
     "::mlir::dwconv::DWConvDialect", "::mlir::affine::AffineDialect",
     "::mlir::arith::ArithDialect", "::mlir::linalg::LinalgDialect",
