@@ -1,5 +1,6 @@
 add_subdirectory(Artifact)
 add_subdirectory(Runtime)
+add_subdirectory(Host)
 if(NOT DWCONV_BUILD_COMPILER)
   return()
 endif()

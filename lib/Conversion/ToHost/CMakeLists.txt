@@ -1,3 +1,6 @@
 dwconv_add_library(DWConvToHost
-  ${PROJECT_BINARY_DIR}/Precompiled.cpp
-  LINK DWConvDialect)
+  ConvertToLaunches.cpp
+  ConvertToRuntime.cpp
+  Outline.cpp
+  Prepare.cpp
+  LINK DWConvDialect DWConvWriter)

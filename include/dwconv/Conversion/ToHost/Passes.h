@@ -3,6 +3,7 @@
 #ifndef DWCONV_CONVERSION_TOHOST_PASSES_H
 #define DWCONV_CONVERSION_TOHOST_PASSES_H
 
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
 namespace mlir::dwconv {
