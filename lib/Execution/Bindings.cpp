@@ -3,9 +3,36 @@
 #include "dwconv/Execution/Bindings.h"
 #include "DeviceTensor.h"
 #include "dwconv/Reference/Errors.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace mlir::dwconv;
+
+std::optional<int64_t>
+mlir::dwconv::findPoisonedElement(const HostTensor &tensor, int64_t start) {
+  StringRef bytes = llvm::toStringRef(tensor.getBytes());
+  size_t width = getElementBytes(tensor.getType());
+  std::string poison(width, static_cast<char>(getPoisonByte(tensor.getType())));
+  for (size_t at = bytes.find(poison.front(), start * width);
+       at != StringRef::npos; at = bytes.find(poison.front(), at + 1))
+    if (at % width == 0 && bytes.substr(at, width) == poison)
+      return at / width;
+  return std::nullopt;
+}
+
+dwconv_value mlir::dwconv::describeHostTensor(const HostTensor &tensor) {
+  dwconv_value value = {};
+  value.shape = tensor.getShape().data();
+  value.rank = tensor.getShape().size();
+  if (value.rank == 0 && isFloatElement(tensor.getType()))
+    value.real = static_cast<float>(tensor.get(0));
+  else if (value.rank == 0 && tensor.getType() == DWCONV_INDEX)
+    std::memcpy(&value.integer, tensor.getBytes().data(),
+                sizeof(value.integer));
+  else if (value.rank == 0)
+    value.integer = static_cast<int64_t>(tensor.get(0));
+  return value;
+}
 
 Bindings::Bindings() = default;
 Bindings::Bindings(Bindings &&) noexcept = default;

@@ -1,11 +1,13 @@
 // Judges results against estimates, and words the mismatches.
 
 #include "dwconv/Execution/Compare.h"
-#include "DeviceTensor.h"
+#include "dwconv/Execution/Bindings.h"
 #include "dwconv/Reference/Errors.h"
-#include "llvm/ADT/StringExtras.h"
+#include "dwconv/Reference/Placement.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/ScopedPrinter.h"
+
+#include <random>
 
 using namespace mlir;
 using namespace mlir::dwconv;
@@ -66,16 +68,11 @@ static std::vector<int64_t> drawSamples(const HostTensor &tensor,
     indices.push_back(index);
   }
 
-  StringRef bytes = llvm::toStringRef(tensor.getBytes());
-  size_t width = getElementBytes(tensor.getType());
-  std::string poison(width, static_cast<char>(getPoisonByte(tensor.getType())));
   // Poison is an ordinary value among bytes, so their search is cut short.
-  size_t limit = 2 * indices.size();
-  for (size_t at = bytes.find(poison.front());
-       at != StringRef::npos && indices.size() < limit;
-       at = bytes.find(poison.front(), at + 1))
-    if (at % width == 0 && bytes.substr(at, width) == poison)
-      indices.push_back(static_cast<int64_t>(at / width));
+  for (auto at = findPoisonedElement(tensor);
+       at && std::ssize(indices) < 2 * samples;
+       at = findPoisonedElement(tensor, *at + 1))
+    indices.push_back(*at);
   llvm::sort(indices);
   indices.erase(llvm::unique(indices), indices.end());
   return indices;

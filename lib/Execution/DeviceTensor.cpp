@@ -10,20 +10,6 @@ using namespace mlir::dwconv;
 /// The least poison on each side of a buffer's elements.
 static constexpr uint64_t kGuardBytes = 256;
 
-dwconv_value mlir::dwconv::describeHostTensor(const HostTensor &tensor) {
-  dwconv_value value = {};
-  value.shape = tensor.getShape().data();
-  value.rank = tensor.getShape().size();
-  if (value.rank == 0 && isFloatElement(tensor.getType()))
-    value.real = static_cast<float>(tensor.get(0));
-  else if (value.rank == 0 && tensor.getType() == DWCONV_INDEX)
-    std::memcpy(&value.integer, tensor.getBytes().data(),
-                sizeof(value.integer));
-  else if (value.rank == 0)
-    value.integer = static_cast<int64_t>(tensor.get(0));
-  return value;
-}
-
 llvm::Expected<DeviceTensor> DeviceTensor::create(const Device &device,
                                                   const dwconv_value_info &info,
                                                   const dwconv_value_size &size,

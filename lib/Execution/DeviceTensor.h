@@ -3,18 +3,12 @@
 #ifndef DWCONV_LIB_EXECUTION_DEVICETENSOR_H
 #define DWCONV_LIB_EXECUTION_DEVICETENSOR_H
 
-#include "dwconv/Execution/Device.h"
-#include "dwconv/Reference/HostTensor.h"
+#include "dwconv/Execution/Bindings.h"
 #include "dwconv/Reference/Placement.h"
 
 #include <random>
 
 namespace mlir::dwconv {
-
-/// The byte that poison repeats: NaN in floats, and a large value in integers.
-inline uint8_t getPoisonByte(dwconv_element_type type) {
-  return isFloatElement(type) ? 0xff : 0x5b;
-}
 
 class DeviceTensor {
 public:
@@ -60,9 +54,6 @@ private:
   /// The offsets, or a scalar's value.
   dwconv_value value = {};
 };
-
-/// Describes the shape of `tensor`, and its value if it is a scalar.
-dwconv_value describeHostTensor(const HostTensor &tensor);
 
 } // namespace mlir::dwconv
 

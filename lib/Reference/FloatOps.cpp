@@ -2,6 +2,7 @@
 
 #include "Intervals.h"
 #include "ScalarOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
@@ -16,8 +17,9 @@ struct Tolerance {
   /// In units of 2^-23 of the result.
   double ulps = 0;
   double absolute = 0;
-  /// Further ulps for each unit of the operand's size.
+  /// Further ulps for each unit of the operand's size, and of its square.
   double ulpsPerUnit = 0;
+  double ulpsPerSquare = 0;
 };
 
 } // namespace
@@ -29,37 +31,60 @@ static Estimate allow(const Estimate &ideal, Tolerance tolerance,
   // Past this size an exponential has overflowed or vanished.
   constexpr double kLargestExponent = 256;
   double units = std::min(getFiniteMagnitude(operand), kLargestExponent);
-  return roundOutward(widen(ideal, tolerance.absolute,
-                            tolerance.ulps + (tolerance.ulpsPerUnit * units)));
+  double ulps =
+      tolerance.ulps +
+      (units * (tolerance.ulpsPerUnit + (units * tolerance.ulpsPerSquare)));
+  // An op that is not exact may flush a result below this.
+  double flushed = ulps > 0 ? 0x1p-124 : 0;
+  return roundOutward(widen(ideal, tolerance.absolute + flushed, ulps));
 }
 
 /// A function that is monotonic on each side of zero.
-static ScalarFunction unary(double (*function)(double), Tolerance tolerance = {}) {
+static ScalarFunction unary(double (*function)(double),
+                            Tolerance tolerance = {}) {
   return [=](Operands in) {
     return allow(applyMonotonic(in[0], function), tolerance, in[0]);
   };
 }
 
-/// Like `unary`, but targets give anything for an operand below `least`.
-static ScalarFunction unaryFrom(double least, double (*function)(double),
-                                Tolerance tolerance) {
-  return [least, inDomain = unary(function, tolerance)](Operands in) {
+/// Like `unary`, for a function that is NaN outside `[least, most]`.
+static ScalarFunction unaryWithin(double least, double most,
+                                  double (*function)(double),
+                                  Tolerance tolerance) {
+  return [=](Operands in) {
+    Estimate ideal = applyMonotonic(in[0], function);
+    for (double end : {least, most})
+      if (in[0].admits(end))
+        admit(ideal, function(end));
+    return allow(ideal, tolerance, in[0]);
+  };
+}
+
+/// Like `unary`, for a root: a driver gives what it likes below zero.
+static ScalarFunction root(double (*function)(double), Tolerance tolerance) {
+  return [inDomain = unary(function, tolerance)](Operands in) {
     Estimate result = inDomain(in);
-    return in[0].low < least ? Estimate::anything(result.value) : result;
+    return in[0].low < 0 ? Estimate::anything(result.value) : result;
   };
 }
 
 /// The sine or the cosine, whose slope is at most 1.
-static ScalarFunction wave(double (*function)(double)) {
-  return [=](Operands in) {
-    const Estimate &x = in[0];
-    double size = std::max(-x.low, x.high);
-    if (x.mayBeNaN || std::isinf(size))
-      return Estimate::anything(function(x.value));
-    double reach = std::max(x.high - x.value, x.value - x.low);
-    return roundOutward(widen(Estimate::exactly(function(x.value)),
-                              reach + 0x1p-11 + (size * 0x1p-22)));
-  };
+static Estimate applyWave(const Estimate &x, double (*function)(double)) {
+  Estimate ideal = Estimate::exactly(function(x.value));
+  if (x.mustBeNaN() || x.isExact())
+    return allow(ideal, {.ulps = 4, .absolute = 0x1p-36}, x);
+  if (x.mayBeNaN || std::isinf(x.high - x.low))
+    return Estimate::anything(ideal.value);
+  double reach = std::max(x.high - x.value, x.value - x.low);
+  return allow(widen(ideal, reach), {.ulps = 4, .absolute = 0x1p-36}, x);
+}
+
+static Estimate sine(Operands in) {
+  return applyWave(in[0], [](double x) { return std::sin(x); });
+}
+
+static Estimate cosine(Operands in) {
+  return applyWave(in[0], [](double x) { return std::cos(x); });
 }
 
 template <typename Function>
@@ -85,8 +110,31 @@ static Estimate divide(Operands in) {
   return allow(quotient, {.ulps = 2.5}, in[0]);
 }
 
+static Estimate tangent(Operands in) { return divide({sine(in), cosine(in)}); }
+
+static Estimate remainderOf(Operands in) {
+  Estimate result = applyMonotonic(
+      in[0], in[1], [](double x, double y) { return std::fmod(x, y); });
+  Estimate quotient = applyMonotonic(
+      in[0], in[1], [](double x, double y) { return std::trunc(x / y); });
+  return quotient.isExact() || (in[0].isExact() && in[1].isExact())
+             ? roundOutward(result)
+             : Estimate::anything(result.value);
+}
+
+static Estimate angle(Operands in) {
+  Estimate ideal = applyMonotonic(
+      in[0], in[1], [](double y, double x) { return std::atan2(y, x); });
+  // The angle jumps across the negative axis, by the sign of a zero.
+  if (in[0].admits(0) && in[1].low <= 0)
+    for (double zero : {0.0, -0.0})
+      admit(ideal, std::atan2(zero, -1));
+  return allow(ideal, {.ulps = 8}, in[0]);
+}
+
 static Estimate multiplyAdd(Operands in) {
-  Estimate product = roundOutward(applyMonotonic(in[0], in[1], std::multiplies()));
+  Estimate product =
+      roundOutward(applyMonotonic(in[0], in[1], std::multiplies()));
   return roundOutward(applyMonotonic(product, in[2], std::plus()));
 }
 
@@ -106,9 +154,8 @@ static Estimate clamp(Operands in) {
 }
 
 static Estimate power(Operands in) {
-  Estimate ideal = applyMonotonic(in[0], in[1], [](double x, double y) {
-    return std::pow(x, y);
-  });
+  Estimate ideal = applyMonotonic(
+      in[0], in[1], [](double x, double y) { return std::pow(x, y); });
   bool isWhole = in[1].isExact() && in[1].low == std::trunc(in[1].low);
   if (!isWhole && in[0].low < 0)
     return Estimate::anything(ideal.value);
@@ -119,20 +166,31 @@ static Estimate power(Operands in) {
   return allow(ideal, {.ulps = ulps}, in[0]);
 }
 
-static ScalarFunction test(bool (*holds)(double)) {
+/// Classifies a number, by a test that is monotonic in its size.
+static ScalarFunction classify(bool (*holds)(double)) {
   return [=](Operands in) {
-    return applyMonotonic(in[0], [=](double x) { return holds(x) ? -1.0 : 0.0; });
+    Estimate bit =
+        applyMonotonic(in[0], [=](double x) { return holds(x) ? -1.0 : 0.0; });
+    // Only `isnormal` holds between the critical points and at none of them.
+    if (std::isinf(in[0].high - in[0].low))
+      admit(bit, holds(1) ? -1.0 : 0.0);
+    return bit;
   };
 }
 
 #define OF_X(expression) +[](double x) { return (expression); }
 
-ScalarFunction reference::getFloatFunction(Operation *op) {
+ScalarFunction reference::getFloatFunction(OpResult result) {
+  constexpr double kInfinity = Estimate::kInfinity;
   constexpr Tolerance kExponential{.ulps = 3, .ulpsPerUnit = 2};
+  constexpr Tolerance kHyperbolic{.ulps = 8, .ulpsPerUnit = 2};
   constexpr Tolerance kLogarithm{.ulps = 4, .absolute = 0x1p-21};
-  constexpr Tolerance kSaturating{.absolute = 0x1p-20};
-  constexpr double kPositive = std::numeric_limits<float>::min();
-  return llvm::StringSwitch<ScalarFunction>(op->getName().stripDialect())
+  // `1 + tanh(x)` and `1 + erf(x)` are bounded as wholes.
+  bool isAdded = llvm::any_of(result.getUsers(), llvm::IsaPred<arith::AddFOp>);
+  Tolerance tanh = isAdded ? Tolerance{8, 0x1p-19, 8} : Tolerance{8};
+  Tolerance erf = {4, isAdded ? 0x1p-21 : 0};
+  return llvm::StringSwitch<ScalarFunction>(
+             result.getOwner()->getName().stripDialect())
       .Case("addf", binary(std::plus()))
       .Case("subf", binary(std::minus()))
       .Case("mulf", binary(std::multiplies()))
@@ -140,8 +198,10 @@ ScalarFunction reference::getFloatFunction(Operation *op) {
       .Case("fma", multiplyAdd)
       .Case("minimumf", binary(minimum))
       .Case("maximumf", binary(maximum))
-      .Case("minnumf", binary([](double a, double b) { return std::fmin(a, b); }))
-      .Case("maxnumf", binary([](double a, double b) { return std::fmax(a, b); }))
+      .Case("minnumf",
+            binary([](double a, double b) { return std::fmin(a, b); }))
+      .Case("maxnumf",
+            binary([](double a, double b) { return std::fmax(a, b); }))
       .Case("clampf", clamp)
       .Case("copysign", copySign)
       .Cases({"powf", "fpowi"}, power)
@@ -154,21 +214,35 @@ ScalarFunction reference::getFloatFunction(Operation *op) {
       .Case("roundeven", unary(OF_X(std::nearbyint(x))))
       .Case("exp", unary(OF_X(std::exp(x)), kExponential))
       .Case("exp2", unary(OF_X(std::exp2(x)), kExponential))
-      .Case("expm1", unary(OF_X(std::expm1(x)), {.ulps = 8, .ulpsPerUnit = 2}))
-      .Case("log", unaryFrom(kPositive, OF_X(std::log(x)), kLogarithm))
-      .Case("log2", unaryFrom(kPositive, OF_X(std::log2(x)), kLogarithm))
-      .Case("log10", unaryFrom(kPositive, OF_X(std::log10(x)), kLogarithm))
-      .Case("log1p", unaryFrom(0x1p-24 - 1, OF_X(std::log1p(x)), kLogarithm))
-      .Case("sqrt", unaryFrom(0, OF_X(std::sqrt(x)), {.ulps = 4.5}))
-      .Case("rsqrt", unaryFrom(kPositive, OF_X(1 / std::sqrt(x)), {.ulps = 2}))
-      .Case("tanh", unary(OF_X(std::tanh(x)), kSaturating))
-      .Case("erf", unary(OF_X(std::erf(x)), kSaturating))
-      .Case("erfc", unary(OF_X(std::erfc(x)), kSaturating))
-      .Case("sin", wave(OF_X(std::sin(x))))
-      .Case("cos", wave(OF_X(std::cos(x))))
-      .Case("isnan", test(OF_X(std::isnan(x))))
-      .Case("isinf", test(OF_X(std::isinf(x))))
-      .Case("isfinite", test(OF_X(std::isfinite(x))))
+      .Case("expm1", unary(OF_X(std::expm1(x)), kHyperbolic))
+      .Case("sinh", unary(OF_X(std::sinh(x)), kHyperbolic))
+      .Case("cosh", unary(OF_X(std::cosh(x)), kHyperbolic))
+      .Case("log", unary(OF_X(std::log(x)), kLogarithm))
+      .Case("log2", unary(OF_X(std::log2(x)), kLogarithm))
+      .Case("log10", unary(OF_X(std::log10(x)), kLogarithm))
+      .Case("log1p", unaryWithin(-1, kInfinity, OF_X(std::log1p(x)), {16}))
+      .Case("asinh", unary(OF_X(std::asinh(x)), {16}))
+      .Case("acosh", unaryWithin(1, kInfinity, OF_X(std::acosh(x)), {16}))
+      .Case("atanh", unaryWithin(-1, 1, OF_X(std::atanh(x)), {16}))
+      .Case("sqrt", root(OF_X(std::sqrt(x)), {4.5}))
+      .Case("rsqrt", root(OF_X(1 / std::sqrt(x)), {2}))
+      .Case("cbrt", unary(OF_X(std::cbrt(x)), {4}))
+      .Case("tanh", unary(OF_X(std::tanh(x)), tanh))
+      .Case("erf", unary(OF_X(std::erf(x)), erf))
+      .Case("erfc", unary(OF_X(std::erfc(x)), {.ulps = 8, .ulpsPerSquare = 3}))
+      .Case("sin", sine)
+      .Case("cos", cosine)
+      .Case("sincos", result.getResultNumber() == 0 ? sine : cosine)
+      .Case("tan", tangent)
+      .Case("asin", unaryWithin(-1, 1, OF_X(std::asin(x)), {8}))
+      .Case("acos", unaryWithin(-1, 1, OF_X(std::acos(x)), {8}))
+      .Case("atan", unary(OF_X(std::atan(x)), {8}))
+      .Case("atan2", angle)
+      .Case("remf", remainderOf)
+      .Case("isnan", classify(OF_X(std::isnan(x))))
+      .Case("isinf", classify(OF_X(std::isinf(x))))
+      .Case("isfinite", classify(OF_X(std::isfinite(x))))
+      .Case("isnormal", classify(OF_X(std::isnormal(static_cast<float>(x)))))
       .Default(nullptr);
 }
 

@@ -34,7 +34,21 @@ Estimate reference::asUnsigned(const Estimate &integer, unsigned width) {
 }
 
 static int64_t multiplyWrapping(int64_t a, int64_t b) {
-  return static_cast<int64_t>(static_cast<uint64_t>(a) * static_cast<uint64_t>(b));
+  return static_cast<int64_t>(static_cast<uint64_t>(a) *
+                              static_cast<uint64_t>(b));
+}
+
+static Outcome raiseTo(int64_t base, int64_t exponent, int64_t) {
+  if (exponent < 0 && base == 0)
+    return std::nullopt;
+  if (exponent < 0 && std::abs(base) > 1)
+    return 0;
+  int64_t power = 1;
+  for (int64_t bits = std::abs(exponent); bits > 0; bits /= 2) {
+    power = multiplyWrapping(power, bits % 2 ? base : 1);
+    base = multiplyWrapping(base, base);
+  }
+  return power;
 }
 
 // One row an op. `a` and `b` are its operands, and `width` the bits of `a`.
@@ -48,7 +62,8 @@ static IntegerOp findIntegerOp(StringRef name, bool isSecondResult) {
   using enum Sign;
   Formula same = FORMULA(a);
   Formula product = FORMULA(multiplyWrapping(a, b));
-  Formula high = FORMULA(multiplyWrapping(a, b) >> std::min<int64_t>(width, 63));
+  Formula high =
+      FORMULA(multiplyWrapping(a, b) >> std::min<int64_t>(width, 63));
   Formula sum = FORMULA(a + b);
   Formula carry = FORMULA((a + b) >> std::min<int64_t>(width, 63));
   Formula quotient = GUARDED(b != 0, a / b);
@@ -62,13 +77,15 @@ static IntegerOp findIntegerOp(StringRef name, bool isSecondResult) {
       .Case("subi", {FORMULA(a - b), Monotonic})
       .Case("muli", {product, Monotonic})
       .Case("mulsi_extended", {isSecondResult ? high : product, Monotonic})
-      .Case("mului_extended", {isSecondResult ? high : product, Other, Unsigned})
+      .Case("mului_extended",
+            {isSecondResult ? high : product, Other, Unsigned})
       .Case("addui_extended", {isSecondResult ? carry : sum, Other, Unsigned})
       .Case("divsi", {quotient, Monotonic})
       .Case("divui", {quotient, Monotonic, Unsigned})
       .Case("ceildivsi", {ceiling, Monotonic})
       .Case("ceildivui", {ceiling, Monotonic, Unsigned})
-      .Case("floordivsi", {GUARDED(b != 0, llvm::divideFloorSigned(a, b)), Monotonic})
+      .Case("floordivsi",
+            {GUARDED(b != 0, llvm::divideFloorSigned(a, b)), Monotonic})
       .Case("remsi", {remainder})
       .Case("remui", {remainder, Other, Unsigned})
       .Case("minsi", {least, Monotonic})
@@ -83,10 +100,13 @@ static IntegerOp findIntegerOp(StringRef name, bool isSecondResult) {
       .Case("shrui", {right, Monotonic, Unsigned})
       .Cases({"extsi", "trunci", "index_cast"}, {same, Monotonic})
       .Cases({"extui", "index_castui"}, {same, Monotonic, Unsigned})
+      .Case("ipowi", {raiseTo})
       .Case("absi", {FORMULA(std::abs(a)), Monotonic})
       .Case("ctpop", {FORMULA(std::popcount<uint64_t>(a)), Other, Unsigned})
-      .Case("ctlz", {FORMULA(width - std::bit_width<uint64_t>(a)), Other, Unsigned})
-      .Case("cttz", {FORMULA(a ? std::countr_zero<uint64_t>(a) : width), Other, Unsigned})
+      .Case("ctlz",
+            {FORMULA(width - std::bit_width<uint64_t>(a)), Other, Unsigned})
+      .Case("cttz", {FORMULA(a ? std::countr_zero<uint64_t>(a) : width), Other,
+                     Unsigned})
       .Default({});
 }
 
@@ -113,7 +133,8 @@ static Estimate applyIntegerOp(const IntegerOp &op, const Estimate &a,
     return static_cast<double>(wrapped);
   });
   bool triedEveryPair = a.high - a.low <= 1 && b.high - b.low <= 1;
-  bool isBounded = triedEveryPair || (op.shape == Shape::Monotonic && wrapsAlike);
+  bool isBounded =
+      triedEveryPair || (op.shape == Shape::Monotonic && wrapsAlike);
   return isSpecified && isBounded ? result : anyInteger(result.value, width);
 }
 

@@ -1,4 +1,5 @@
-// Constants, comparisons, selects and casts, and epilogues made of any scalar op.
+// Constants, comparisons, selects and casts, and epilogues made of any scalar
+// op.
 
 #include "ScalarOps.h"
 #include "Intervals.h"
@@ -75,7 +76,8 @@ static Estimate selectOperand(Operands in) {
 /// The result is unspecified for a number that the integer type lacks.
 static ScalarFunction getFloatToInteger(unsigned width, bool isSigned) {
   return [=](Operands in) {
-    Estimate whole = applyMonotonic(in[0], [](double x) { return std::trunc(x); });
+    Estimate whole =
+        applyMonotonic(in[0], [](double x) { return std::trunc(x); });
     Estimate any = anyInteger(0, width);
     Estimate range = isSigned ? any : asUnsigned(any, width);
     if (range.admits(whole.value))
@@ -131,7 +133,7 @@ llvm::Expected<ScalarFunction> reference::getScalarFunction(OpResult result) {
             };
           })
           .Default([&](Operation *) {
-            ScalarFunction real = getFloatFunction(op);
+            ScalarFunction real = getFloatFunction(result);
             return real ? real : getIntegerFunction(result);
           });
   if (!function)

@@ -19,7 +19,7 @@ using ScalarFunction = std::function<Estimate(ArrayRef<Estimate> operands)>;
 llvm::Expected<ScalarFunction> getScalarFunction(OpResult result);
 
 /// These return null for an op that is not of their kind.
-ScalarFunction getFloatFunction(Operation *op);
+ScalarFunction getFloatFunction(OpResult result);
 ScalarFunction getIntegerFunction(OpResult result);
 
 /// The bits of an integer or index.

@@ -11,6 +11,18 @@ namespace mlir::dwconv {
 
 class DeviceTensor;
 
+/// The byte that poison repeats: NaN in floats, and a large value in integers.
+inline uint8_t getPoisonByte(dwconv_element_type type) {
+  return isFloatElement(type) ? 0xff : 0x5b;
+}
+
+/// Returns the first element from `start` on whose bytes are all poison.
+std::optional<int64_t> findPoisonedElement(const HostTensor &tensor,
+                                           int64_t start = 0);
+
+/// Describes the shape of `tensor`, and its value if it is a scalar.
+dwconv_value describeHostTensor(const HostTensor &tensor);
+
 struct BindingOptions {
   /// If not zero, seeds a random offset and strides for each view, and spare
   /// texels for each texture. Otherwise tensors are dense.

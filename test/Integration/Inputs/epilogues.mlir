@@ -220,3 +220,24 @@ func.func @low_half(%x: i32) -> i16 {
   %y = arith.trunci %x : i32 to i16
   return %y : i16
 }
+
+func.func @snake(%x: f32) -> f32 {
+  %sine = math.sin %x : f32
+  %y = math.fma %sine, %sine, %x : f32
+  return %y : f32
+}
+
+func.func @inverse_functions(%x: f32) -> f32 {
+  %angle = math.atan %x : f32
+  %area = math.asinh %angle : f32
+  %y = math.cbrt %area : f32
+  return %y : f32
+}
+
+func.func @gelu_by_tanh(%x: f32) -> f32 {
+  %one = arith.constant 1.0 : f32
+  %tanh = math.tanh %x : f32
+  %gate = arith.addf %one, %tanh : f32
+  %y = arith.mulf %x, %gate : f32
+  return %y : f32
+}
