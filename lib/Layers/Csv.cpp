@@ -4,7 +4,9 @@
 #include "CsvRows.h"
 #include "dwconv/Reference/Errors.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
 using namespace mlir::dwconv;
@@ -65,6 +67,30 @@ static llvm::Error parseCell(StringRef cell, std::optional<T> &value) {
   return parseCell(cell, value.emplace());
 }
 
+static std::string spellCell(const std::string &text) { return text; }
+static std::string spellCell(bool flag) { return flag ? "yes" : "no"; }
+static std::string spellCell(std::signed_integral auto number) {
+  return std::to_string(number);
+}
+static std::string spellCell(double number) {
+  return llvm::to_string(llvm::format("%.9g", number));
+}
+static std::string spellCell(LayerType type) { return getName(type).str(); }
+static std::string spellCell(Activation activation) {
+  return getName(activation).str();
+}
+static std::string spellCell(PadMode mode) {
+  return stringifyPadMode(mode).str();
+}
+static std::string spellCell(const RunTimeValues &values) {
+  return spellRunTimeValues(values);
+}
+
+template <typename T>
+static std::string spellCell(const std::optional<T> &value) {
+  return value ? spellCell(*value) : "";
+}
+
 /// Calls `visit` with the name of each column and the field that it fills.
 static void forEachColumn(Layer &layer, auto visit) {
   visit("name", layer.name);
@@ -111,12 +137,18 @@ static void forEachColumn(Layer &layer, auto visit) {
 
 static constexpr StringLiteral kRequiredColumns[] = {"name", "c_in", "w", "kw"};
 
-/// Puts the header's names in lower case, and checks them.
-static llvm::Error readHeader(std::vector<std::string> &names) {
-  std::vector<std::string> known = {"note"};
+static std::vector<std::string> getColumnNames() {
+  std::vector<std::string> names;
   Layer layer;
   forEachColumn(layer,
-                [&](StringRef name, auto &) { known.push_back(name.str()); });
+                [&](StringRef name, auto &) { names.push_back(name.str()); });
+  return names;
+}
+
+/// Puts the header's names in lower case, and checks them.
+static llvm::Error readHeader(std::vector<std::string> &names) {
+  std::vector<std::string> known = getColumnNames();
+  known.emplace_back("note");
   for (std::string &name : names)
     name = StringRef(name).lower();
   for (StringRef name : kRequiredColumns)
@@ -209,4 +241,15 @@ llvm::Expected<std::vector<Layer>> dwconv::readLayers(StringRef path,
   if (!file)
     return llvm::createFileError(path, file.getError());
   return parseLayers((*file)->getBuffer(), path, defaults);
+}
+
+void dwconv::printLayers(raw_ostream &os, ArrayRef<Layer> layers) {
+  printCsvRow(os, getColumnNames());
+  for (Layer layer : layers) {
+    std::vector<std::string> cells;
+    forEachColumn(layer, [&](StringRef, auto &field) {
+      cells.push_back(spellCell(field));
+    });
+    printCsvRow(os, cells);
+  }
 }

@@ -83,7 +83,8 @@ void dwconv::printCsvRow(raw_ostream &os, ArrayRef<std::string> fields) {
     StringRef quote =
         field.find_first_of(",;\"\t\r\n") == StringRef::npos ? "" : "\"";
     os << comma << quote;
-    if (field.find_first_of("=+-@\t\r") == 0)
+    if (double number = 0;
+        field.find_first_of("=+-@\t\r") == 0 && field.getAsDouble(number))
       os << '\'';
     for (char c : field)
       os << c << (c == '"' ? "\"" : "");

@@ -3,7 +3,6 @@
 #include "dwconv/Layers/Layer.h"
 #include "dwconv/Reference/Errors.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 using namespace mlir::dwconv;
@@ -13,6 +12,12 @@ static constexpr StringLiteral kTypeNames[] = {"f32", "f16", "bf16", "i8",
 static constexpr StringLiteral kActivationNames[] = {
     "none", "relu",      "relu6", "sigmoid",
     "silu", "hardswish", "gelu",  "gelu_tanh"};
+
+static constexpr std::pair<StringLiteral, bool RunTimeValues::*>
+    kRunTimeFlags[] = {{"taps", &RunTimeValues::taps},
+                       {"strides", &RunTimeValues::strides},
+                       {"dilations", &RunTimeValues::dilations},
+                       {"pads", &RunTimeValues::pads}};
 
 /// Keeps the product of any two of a layer's numbers within 64 bits.
 static constexpr int64_t kMaxCount = std::numeric_limits<int32_t>::max();
@@ -49,13 +54,10 @@ llvm::Expected<RunTimeValues> dwconv::parseRunTimeValues(StringRef text) {
   SmallVector<StringRef> words;
   llvm::SplitString(lower, words, " ,");
   for (StringRef word : words) {
-    if (bool *flag = llvm::StringSwitch<bool *>(word)
-                         .Case("taps", &values.taps)
-                         .Case("strides", &values.strides)
-                         .Case("dilations", &values.dilations)
-                         .Case("pads", &values.pads)
-                         .Default(nullptr)) {
-      *flag = true;
+    const auto *flag = llvm::find_if(
+        kRunTimeFlags, [&](const auto &entry) { return entry.first == word; });
+    if (flag != std::end(kRunTimeFlags)) {
+      values.*flag->second = true;
       continue;
     }
     if (word.find_first_not_of("ncdhw") != StringRef::npos)
@@ -67,6 +69,17 @@ llvm::Expected<RunTimeValues> dwconv::parseRunTimeValues(StringRef text) {
       values.extents[*symbolizeAxis(StringRef(&letter, 1))] = true;
   }
   return values;
+}
+
+std::string dwconv::spellRunTimeValues(const RunTimeValues &values) {
+  std::string text;
+  for (Axis axis : kAxes)
+    if (values.extents[axis])
+      text += stringifyAxis(axis);
+  for (auto [name, flag] : kRunTimeFlags)
+    if (values.*flag)
+      text += " " + name.str();
+  return StringRef(text).ltrim().str();
 }
 
 bool dwconv::isInteger(LayerType type) {

@@ -1,4 +1,5 @@
 dwconv_add_program(dwconv-bench
   dwconv-bench.cpp
   Report.cpp
+  Selection.cpp
   LINK DWConvCompileFlags DWConvTuning)

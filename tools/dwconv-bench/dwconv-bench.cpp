@@ -2,14 +2,12 @@
 
 #include "CompileFlags.h"
 #include "Report.h"
+#include "Selection.h"
 #include "dwconv/Layers/Csv.h"
 #include "dwconv/Reference/Errors.h"
-#include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace mlir;
@@ -60,6 +58,9 @@ static cl::opt<double> seconds("seconds", cl::init(BenchmarkOptions().seconds),
 static cl::opt<unsigned>
     jobs("jobs", cl::desc("Threads that compile (default: all cores)"),
          cl::cat(category));
+static cl::opt<bool>
+    list("list", cl::desc("Time nothing: print the layers with every column"),
+         cl::cat(category));
 static cl::opt<bool> keepWarm(
     "keep-warm",
     cl::desc("Keep the device busy between timings (default: on a GPU)"),
@@ -76,149 +77,6 @@ static cl::opt<std::string>
                cl::desc("vulkan, metal, msl-host, opencl or webgpu; NAME:INDEX "
                         "picks among several"),
                cl::cat(category));
-
-/// Splits at the commas that are outside a texture layout's parentheses.
-static std::vector<std::string> getLayouts() {
-  std::vector<std::string> names;
-  for (const std::string &list : layouts) {
-    names.emplace_back();
-    for (char c : list) {
-      if (c == ',' &&
-          llvm::count(names.back(), '(') == llvm::count(names.back(), ')'))
-        names.emplace_back();
-      else
-        names.back() += c;
-    }
-  }
-  return names.empty() ? std::vector<std::string>{"nhwc"} : names;
-}
-
-/// Returns what a row starts as, for each type and layout that the flags name.
-static llvm::Expected<std::vector<Layer>> getDefaults() {
-  Layer layer;
-  if (llvm::Error error = parseRunTimeValues(runTime).moveInto(layer.runTime))
-    return withContext("--run-time", std::move(error));
-  std::vector<Layer> defaults;
-  for (const std::string &type :
-       types.empty() ? std::vector<std::string>{"f16"} : *&types) {
-    if (llvm::Error error = parseLayerType(type).moveInto(layer.inputType))
-      return withContext("--dtype", std::move(error));
-    for (const std::string &layout : getLayouts()) {
-      layer.inputLayout = layout;
-      if (llvm::Error error = buildLayer(*createContext(), layer).takeError())
-        return withContext("--layout", std::move(error));
-      defaults.push_back(layer);
-    }
-  }
-  return defaults;
-}
-
-static llvm::Expected<std::vector<Layer>> withEachBatch(Layer layer) {
-  if (batches.empty())
-    return std::vector{layer};
-  std::vector<Layer> layers;
-  for (StringRef text : batches) {
-    int32_t batch = 0;
-    if (text != "large" && (text.getAsInteger(10, batch) || batch < 1))
-      return formatError(
-          "--batch: expected 'large' or a positive number, got '{0}'", text);
-    layer.batch = text == "large" ? layer.largeBatch : batch;
-    layers.push_back(layer);
-  }
-  return layers;
-}
-
-/// Layers that differ only in their given schedule share their tensors.
-static std::vector<Workload> mergeLayers(std::vector<Layer> layers) {
-  std::vector<Layer> distinct;
-  std::vector<Workload> workloads;
-  for (Layer &layer : layers) {
-    Workload workload = getLayerWorkload(layer);
-    std::string schedule = layer.schedule;
-    layer.schedule = schedule.empty() ? "" : "given";
-    size_t index = llvm::find(distinct, layer) - distinct.begin();
-    if (index == distinct.size()) {
-      distinct.push_back(layer);
-      workloads.push_back(std::move(workload));
-    } else if (!schedule.empty() &&
-               !llvm::is_contained(workloads[index].schedules, schedule)) {
-      workloads[index].schedules.push_back(schedule);
-    }
-  }
-  return workloads;
-}
-
-static llvm::Expected<std::vector<Workload>> readCsvWorkloads(StringRef text) {
-  llvm::Expected<std::vector<Layer>> defaults = getDefaults();
-  if (!defaults)
-    return defaults.takeError();
-  std::vector<Layer> layers;
-  for (const Layer &start : *defaults) {
-    llvm::Expected<std::vector<Layer>> rows =
-        parseLayers(text, inputPath, start);
-    if (!rows)
-      return rows.takeError();
-    for (const Layer &row : *rows) {
-      llvm::Expected<std::vector<Layer>> sized = withEachBatch(row);
-      if (!sized)
-        return sized.takeError();
-      llvm::append_range(layers, *sized);
-    }
-  }
-  return mergeLayers(std::move(layers));
-}
-
-static llvm::Expected<std::vector<Workload>>
-readModuleWorkloads(std::unique_ptr<llvm::MemoryBuffer> file,
-                    const CompileOptions &options) {
-  for (cl::Option *flag : std::initializer_list<cl::Option *>{
-           std::addressof(types), std::addressof(layouts),
-           std::addressof(batches), &runTime})
-    if (flag->getNumOccurrences() > 0)
-      return formatError("expected --{0} with a CSV file, got MLIR",
-                         flag->ArgStr);
-  std::unique_ptr<MLIRContext> context = createContext();
-  llvm::SourceMgr sources;
-  DiagnosticPrinter printer(sources, *context);
-  OwningOpRef<ModuleOp> module =
-      parseBuffer(std::move(file), sources, *context);
-  if (!module || failed(prepare(*module, options)))
-    return formatError("cannot time '{0}'", inputPath.getValue());
-  return getModuleWorkloads(*module);
-}
-
-static llvm::Expected<std::vector<Workload>>
-readWorkloads(const CompileOptions &options) {
-  auto file = llvm::MemoryBuffer::getFileOrSTDIN(inputPath);
-  if (!file)
-    return llvm::createFileError(inputPath, file.getError());
-  StringRef text = (*file)->getBuffer();
-  bool isModule = StringRef(inputPath).ends_with_insensitive(".mlir") ||
-                  isBytecode(**file) || text.contains("func.func");
-  return isModule ? readModuleWorkloads(std::move(*file), options)
-                  : readCsvWorkloads(text);
-}
-
-/// Applies --filter and --schedule.
-static llvm::Error selectWorkloads(std::vector<Workload> &workloads) {
-  llvm::Regex pattern(filter.empty() ? "^" : filter.getValue());
-  if (std::string why; !pattern.isValid(why))
-    return formatError(
-        "--filter: expected a regular expression, got '{0}': {1}",
-        filter.getValue(), why);
-  llvm::erase_if(workloads, [&](const Workload &workload) {
-    return !pattern.match(workload.name) &&
-           (workload.family.empty() || !pattern.match(workload.family));
-  });
-  if (workloads.empty())
-    return formatError("expected something to time in '{0}', got nothing{1}",
-                       inputPath.getValue(),
-                       filter.empty() ? "" : " that matches --filter");
-  for (Workload &workload : workloads)
-    if (!schedules.empty())
-      workload.schedules = schedules;
-  return llvm::Error::success();
-}
 
 static llvm::Error checkFlags(const CompileOptions &options) {
   if (tune && !schedules.empty())
@@ -253,6 +111,14 @@ static llvm::Error run() {
     options.keepWarm = keepWarm;
   if (llvm::Error error = checkFlags(options.compile))
     return error;
+  Selection selection{inputPath, types, layouts, batches, runTime, filter};
+  if (list) {
+    llvm::Expected<std::vector<Layer>> layers = selection.getLayers();
+    if (layers)
+      printLayers(llvm::outs(), *layers);
+    return layers.takeError();
+  }
+
   llvm::Expected<dwconv_device_options> choice = parseDeviceName(deviceName);
   if (!choice)
     return choice.takeError();
@@ -263,14 +129,15 @@ static llvm::Error run() {
   options.compile.target = getDeviceTarget(device->getInfo());
 
   llvm::Expected<std::vector<Workload>> workloads =
-      readWorkloads(options.compile);
+      selection.getWorkloads(options.compile);
   if (!workloads)
     return workloads.takeError();
-  if (llvm::Error error = selectWorkloads(*workloads))
-    return error;
   size_t rows = 0;
-  for (const Workload &workload : *workloads)
+  for (Workload &workload : *workloads) {
+    if (!schedules.empty())
+      workload.schedules = schedules;
     rows += std::max<size_t>(workload.schedules.size(), 1);
+  }
 
   Report report(device->getInfo().name, rows);
   llvm::Error error = report.open(resultsPath, trialsPath);

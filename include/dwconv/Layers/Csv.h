@@ -20,6 +20,9 @@ parseLayers(StringRef text, StringRef fileName, const Layer &defaults = {});
 llvm::Expected<std::vector<Layer>> readLayers(StringRef path,
                                               const Layer &defaults = {});
 
+/// Writes a header and every column of `layers`, in a form that reads back.
+void printLayers(raw_ostream &os, ArrayRef<Layer> layers);
+
 /// Writes one row. A field is quoted if it has to be, and one that a
 /// spreadsheet would run as a formula gains a leading apostrophe.
 void printCsvRow(raw_ostream &os, ArrayRef<std::string> fields);

@@ -65,6 +65,7 @@ struct RunTimeValues {
 /// Reads words such as "nhw strides": axes, `taps`, `strides`, `dilations` and
 /// `pads`, between spaces or commas.
 llvm::Expected<RunTimeValues> parseRunTimeValues(StringRef text);
+std::string spellRunTimeValues(const RunTimeValues &values);
 
 /// How i32 sums become 8-bit results: as TOSA's single-rounding `rescale`.
 struct Quantization {
