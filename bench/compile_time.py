@@ -1,9 +1,9 @@
 """Times dwconv-compile, as a whole process, on MobileNetV2's depthwise layers."""
 
 import argparse
+import resource
 import statistics
 import subprocess
-import time
 
 # The input's height and width, its channels, and the stride.
 LAYERS = [
@@ -49,10 +49,16 @@ def write_networks(copies: int) -> str:
     )
 
 
+def get_children_seconds() -> float:
+    """Processor time, which other work on the machine disturbs less than the clock."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def time_once(command: list[str], module: str) -> float:
-    start = time.perf_counter()
+    start = get_children_seconds()
     subprocess.run(command, input=module.encode(), stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - start
+    return get_children_seconds() - start
 
 
 def main() -> None:
