@@ -3,7 +3,7 @@ target_link_libraries(DWConvCompilerC PRIVATE DWConvCompiler DWConvLayers)
 dwconv_link_mlir_archives(DWConvCompilerC)
 
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
-target_link_options(DWConvCompilerC PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,defs)
+target_link_options(DWConvCompilerC PRIVATE "LINKER:--version-script=${exports}")
 set_target_properties(DWConvCompilerC PROPERTIES
   LINK_DEPENDS "${exports}"
   OUTPUT_NAME dwconv-compiler

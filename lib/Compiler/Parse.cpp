@@ -36,6 +36,13 @@ normalizeEncoding(std::unique_ptr<llvm::MemoryBuffer> buffer) {
                                               buffer->getBufferIdentifier());
 }
 
+static llvm::SourceMgr viewAsSource(const llvm::MemoryBuffer &buffer) {
+  llvm::SourceMgr source;
+  source.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBuffer(buffer.getMemBufferRef()), SMLoc());
+  return source;
+}
+
 /// Returns the length of the string literal that `text` starts with.
 static size_t measureString(StringRef text) {
   size_t end = 1;
@@ -45,13 +52,11 @@ static size_t measureString(StringRef text) {
 }
 
 /// MLIR's parser recurses at each bracket, and would overflow its stack.
-static LogicalResult verifyNesting(const llvm::SourceMgr &source,
+static LogicalResult verifyNesting(const llvm::MemoryBuffer &buffer,
                                    MLIRContext &context) {
   constexpr size_t kMaxNesting = 100;
   constexpr StringLiteral kOpeners = "([{<";
   constexpr StringLiteral kClosers = ")]}>";
-  const llvm::MemoryBuffer &buffer =
-      *source.getMemoryBuffer(source.getMainFileID());
   std::string expected;
   for (StringRef text = buffer.getBuffer(); !text.empty();) {
     size_t length = 1;
@@ -66,8 +71,8 @@ static LogicalResult verifyNesting(const llvm::SourceMgr &source,
     else if (expected.ends_with(text[0]))
       expected.pop_back();
     if (expected.size() > kMaxNesting) {
-      auto [line, column] =
-          source.getLineAndColumn(SMLoc::getFromPointer(text.begin()));
+      auto [line, column] = viewAsSource(buffer).getLineAndColumn(
+          SMLoc::getFromPointer(text.begin()));
       return emitError(FileLineColLoc::get(
                  &context, buffer.getBufferIdentifier(), line, column))
              << "expected at most " << kMaxNesting
@@ -78,30 +83,23 @@ static LogicalResult verifyNesting(const llvm::SourceMgr &source,
   return success();
 }
 
-OwningOpRef<ModuleOp>
-dwconv::parseBuffer(std::unique_ptr<llvm::MemoryBuffer> buffer,
-                    llvm::SourceMgr &sources, MLIRContext &context) {
+/// Returns `buffer` as MLIR's parser can take it, or null after an error.
+static std::unique_ptr<llvm::MemoryBuffer>
+checkSource(std::unique_ptr<llvm::MemoryBuffer> buffer, MLIRContext &context) {
   if (artifact::hasMagic(llvm::arrayRefFromStringRef(buffer->getBuffer()))) {
     emitError(UnknownLoc::get(&context))
         << "expected MLIR, got an artifact in '"
         << buffer->getBufferIdentifier() << "'";
     return nullptr;
   }
-  // MLIR parses a source manager's first buffer, and `sources` may have others.
   buffer = normalizeEncoding(std::move(buffer));
-  llvm::SourceMgr alone;
-  alone.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBuffer(buffer->getMemBufferRef()), SMLoc());
-  bool isText = !isBytecode(*buffer);
-  sources.AddNewSourceBuffer(std::move(buffer), SMLoc());
-  if (isText && failed(verifyNesting(alone, context)))
+  if (!isBytecode(*buffer) && failed(verifyNesting(*buffer, context)))
     return nullptr;
-  return parseSourceFile<ModuleOp>(alone, &context);
+  return buffer;
 }
 
-OwningOpRef<ModuleOp> dwconv::parseFile(StringRef path,
-                                        llvm::SourceMgr &sources,
-                                        MLIRContext &context) {
+std::unique_ptr<llvm::MemoryBuffer> dwconv::readSource(StringRef path,
+                                                       MLIRContext &context) {
   // Bytecode keeps its resources at their alignment within the file.
   constexpr auto kResourceAlignment = llvm::Align::Constant<64>();
   llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> buffer =
@@ -113,5 +111,28 @@ OwningOpRef<ModuleOp> dwconv::parseFile(StringRef path,
         << "cannot read '" << path << "': " << buffer.getError().message();
     return nullptr;
   }
-  return parseBuffer(std::move(*buffer), sources, context);
+  return checkSource(std::move(*buffer), context);
+}
+
+static OwningOpRef<ModuleOp>
+parseSource(std::unique_ptr<llvm::MemoryBuffer> buffer,
+            llvm::SourceMgr &sources, MLIRContext &context) {
+  if (!buffer)
+    return nullptr;
+  // MLIR parses a source manager's first buffer, and `sources` may have others.
+  llvm::SourceMgr alone = viewAsSource(*buffer);
+  sources.AddNewSourceBuffer(std::move(buffer), SMLoc());
+  return parseSourceFile<ModuleOp>(alone, &context);
+}
+
+OwningOpRef<ModuleOp>
+dwconv::parseBuffer(std::unique_ptr<llvm::MemoryBuffer> buffer,
+                    llvm::SourceMgr &sources, MLIRContext &context) {
+  return parseSource(checkSource(std::move(buffer), context), sources, context);
+}
+
+OwningOpRef<ModuleOp> dwconv::parseFile(StringRef path,
+                                        llvm::SourceMgr &sources,
+                                        MLIRContext &context) {
+  return parseSource(readSource(path, context), sources, context);
 }

@@ -5,7 +5,7 @@ endif()
 
 dwconv_add_library(DWConvPlugin MODULE Plugin.cpp)
 target_link_libraries(DWConvPlugin PRIVATE DWConvCompiler DWConvTransformOps MLIR LLVM)
-target_link_options(DWConvPlugin PRIVATE LINKER:--gc-sections LINKER:-z,defs)
+target_link_options(DWConvPlugin PRIVATE LINKER:--gc-sections)
 set_target_properties(DWConvPlugin PROPERTIES
   PREFIX ""
   DEFINE_SYMBOL ""

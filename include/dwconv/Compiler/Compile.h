@@ -45,8 +45,13 @@ struct CompileOptions {
 /// dwconv reads and writes as they are needed.
 std::unique_ptr<MLIRContext> createContext();
 
-/// Parses and verifies MLIR text or bytecode, or returns null. The path "-" is
-/// standard input. `sources` keeps the text, for diagnostics to quote.
+/// Returns a file's MLIR, as bytecode or as UTF-8 text, or else null. The path
+/// "-" is standard input.
+std::unique_ptr<llvm::MemoryBuffer> readSource(StringRef path,
+                                               MLIRContext &context);
+
+/// Parses and verifies MLIR text or bytecode, or returns null. `sources` keeps
+/// the text, for diagnostics to quote.
 OwningOpRef<ModuleOp> parseFile(StringRef path, llvm::SourceMgr &sources,
                                 MLIRContext &context);
 OwningOpRef<ModuleOp> parseBuffer(std::unique_ptr<llvm::MemoryBuffer> buffer,
