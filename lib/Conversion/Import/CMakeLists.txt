@@ -1,4 +1,5 @@
 dwconv_add_library(DWConvImport
+  Body.cpp
   Constants.cpp
   Consumers.cpp
   Epilogue.cpp

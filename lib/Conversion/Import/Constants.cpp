@@ -2,6 +2,7 @@
 
 #include "Constants.h"
 #include "View.h"
+#include "dwconv/Transforms/Packing/Values.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -14,7 +15,7 @@ using namespace mlir;
 using namespace mlir::dwconv;
 
 /// Admits any real depthwise filter, and keeps activations out.
-static constexpr int64_t kMaxElements = 1 << 18;
+static constexpr uint64_t kMaxElements = 1 << 18;
 /// Bounds the recursion. Front ends derive constants in a handful of steps.
 static constexpr unsigned kMaxDepth = 32;
 
@@ -153,17 +154,18 @@ bool Evaluator::isUniform(const Pointwise &op) {
 TypedAttr Evaluator::computeElements(const Pointwise &op,
                                      RankedTensorType type) {
   bool uniform = isUniform(op);
-  int64_t count = uniform ? 1 : type.getNumElements();
-  if (count > kMaxElements)
+  uint64_t size = countElements(type.getShape());
+  if (size == 0 || (!uniform && size > kMaxElements))
     return {};
+  int64_t count = uniform ? 1 : type.getNumElements();
   AffineMap toLoops = inversePermutation(op.resultMap);
-  SmallVector<int64_t> strides = computeStrides(type.getShape());
+
   SmallVector<int64_t> position(type.getRank());
   SmallVector<Attribute> elements;
   for (int64_t offset : llvm::seq(count)) {
     if (!uniform)
-      position =
-          applyPermutationMap<int64_t>(toLoops, delinearize(offset, strides));
+      position = applyPermutationMap<int64_t>(
+          toLoops, delinearize(offset, computeStrides(type.getShape())));
     std::optional<Scalars> known = evaluateBody(op, position);
     elements.push_back(known ? known->lookup(op.yielded) : nullptr);
     if (!elements.back())

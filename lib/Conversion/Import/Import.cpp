@@ -6,6 +6,7 @@
 #include "dwconv/Conversion/Import/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -82,6 +83,27 @@ static View reorderFilter(OpBuilder &builder, const Match &match,
           applyPermutation(match.filter.dims, match.filterOrder)};
 }
 
+/// Returns the host's own tensor that the linalg ops behind `result` write, if
+/// there is one and `layout` describes it. Bufferization can then work in
+/// place.
+static Value findDestination(const View &result, LayoutAttr layout) {
+  if (!llvm::equal(layout.getOrder(), result.dims,
+                   [](Axis axis, const Dim &dim) { return dim.axis == axis; }))
+    return {};
+  Value tensor = result.value;
+  // The bound keeps a network that is written in place from taking quadratic
+  // time.
+  static constexpr int kMaxSteps = 32;
+  for (int step = 0; step < kMaxSteps; ++step)
+    if (auto writer = tensor.getDefiningOp<linalg::LinalgOp>())
+      tensor = writer.getDpsInits()[cast<OpResult>(tensor).getResultNumber()];
+  Operation *source = tensor.getDefiningOp();
+  return !source ||
+                 isa<tensor::ExtractSliceOp, bufferization::ToTensorOp>(source)
+             ? tensor
+             : nullptr;
+}
+
 namespace {
 
 /// Replaces layers, and erases the ops that only they needed.
@@ -154,6 +176,8 @@ ConvOp Importer::replace(Match &match) {
       layOut(builder, loc, filter, getLayout(filter, filterAxes), evaluator);
   spec.outputLayout = getLayout(fused.view, match.axes);
   spec.outputElementType = getElementTypeOrSelf(fused.view.value);
+  if (Value dest = findDestination(fused.view, spec.outputLayout))
+    spec.outs = {dest};
   ConvOp conv = epilogue.build(builder, loc, spec, fused.element);
   builder.replaceAllUsesWith(
       fused.view.value,

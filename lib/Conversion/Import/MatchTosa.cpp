@@ -24,6 +24,10 @@ FailureOr<Match> mlir::dwconv::matchTosa(Operation *op) {
   if (!conv || failed(checkTypes(op, conv.getInput(), conv.getWeight(),
                                  getElementTypeOrSelf(conv.getType()))))
     return failure();
+  if (getElementTypeOrSelf(conv.getBias()) !=
+      getElementTypeOrSelf(conv.getType()))
+    return leave(op) << "expected a bias of the result's type, got "
+                     << conv.getBias().getType();
   FailureOr<int64_t> inputZero = conv.getInputZeroPoint();
   FailureOr<int64_t> filterZero = conv.getWeightZeroPoint();
   if (failed(inputZero) || failed(filterZero))

@@ -35,6 +35,7 @@ public:
   LogicalResult run();
 
 private:
+  void dropDestinations();
   void moveKernels();
   void replace(const Run &run);
   void passArgument(Value call, Value argument);
@@ -182,22 +183,28 @@ void Converter::embed(ArrayRef<uint8_t> artifact) {
   }
 }
 
-LogicalResult Converter::run() {
-  if (failed(prepareForHost(module)))
-    return failure();
-  // Results get new memory, so the host's destinations need not be uploaded.
+/// Results get new memory, so the host's destinations need not be uploaded.
+void Converter::dropDestinations() {
   for (DispatchOp dispatch : getHostOps<DispatchOp>(module)) {
     builder.setInsertionPoint(dispatch);
     for (OpOperand &out : dispatch.getOutsMutable()) {
       Type type = out.get().getType();
+      bool continuesChain =
+          dispatch.getRanges() && out.get().getDefiningOp<DispatchOp>();
       if (isa<TensorType>(type) &&
-          !out.get().getDefiningOp<tensor::EmptyOp>() && !dispatch.getRanges())
+          !out.get().getDefiningOp<tensor::EmptyOp>() && !continuesChain)
         out.set(tensor::EmptyOp::create(
             builder, type,
             tensor::createDynamicDimValues(builder, dispatch.getLoc(),
                                            getFirstDestination(out.get()))));
     }
   }
+}
+
+LogicalResult Converter::run() {
+  if (failed(prepareForHost(module)))
+    return failure();
+  dropDestinations();
   std::vector<Run> runs = findRuns(module);
   moveKernels();
   // Last to first, so that a run knows all that later ones need of it.

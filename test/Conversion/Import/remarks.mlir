@@ -316,7 +316,8 @@ func.func @four_axes(%x: tensor<4x3x3x3x4xf32>, %w: tensor<4x3xf32>,
 !y = tensor<?x3x3x4xi32>
 !point = tensor<1xi8>
 func.func @tosa(%x: !x, %w: tensor<1x1x4x1xi8>, %dense: tensor<4x1x1x4xi8>, %loose: tensor<1x1x4x?xi8>,
-                %b: tensor<4xi32>, %unknown: !point, %scale: tensor<1xi32>, %skip: !y) -> (!x, !y) {
+                %b: tensor<4xi32>, %unknown: !point, %scale: tensor<1xi32>, %skip: !y,
+                %narrow: tensor<4xi16>) -> (!x, !y) {
   %zero = "tosa.const"() {values = dense<0> : !point} : () -> !point
   %wide_zero = "tosa.const"() {values = dense<0> : tensor<1xi32>} : () -> tensor<1xi32>
   // expected-remark @below {{expected groups of channels}}
@@ -343,5 +344,9 @@ func.func @tosa(%x: !x, %w: tensor<1x1x4x1xi8>, %dense: tensor<4x1x1x4xi8>, %loo
       : (!x, tensor<1x1x4x1xi8>, tensor<4xi32>, !point, !point) -> !y
   // expected-remark @below {{expected an operand whose broadcast is static}}
   %6 = tosa.add %5, %skip : (!y, !y) -> !y
+  // expected-remark @below {{expected a bias of the result's type, got 'tensor<4xi16>'}}
+  %7 = tosa.depthwise_conv2d %x, %w, %narrow, %zero, %zero
+      {acc_type = i32, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>, dilation = array<i64: 1, 1>}
+      : (!x, tensor<1x1x4x1xi8>, tensor<4xi16>, !point, !point) -> !y
   return %4, %6 : !x, !y
 }

@@ -78,7 +78,8 @@ func.func @producer(%x: tensor<8x4xf32>, %w: tensor<3x8xf32>) -> tensor<6x8xf32>
   %empty = tensor.empty() : tensor<6x8xf32>
   %sums = dwconv.conv input(%x : tensor<8x4xf32> as wc) filter(%w : tensor<3x8xf32> as wc)
       outs(%empty : tensor<6x8xf32>) {multiplier = 2, producer} -> tensor<6x8xf32> as wc
+  %dest = tensor.empty() : tensor<6x8xf32>
   %y = dwconv.conv input(%sums : tensor<6x8xf32> as wc) filter(%w : tensor<3x8xf32> as wc)
-      outs(%empty : tensor<6x8xf32>) low [1] high [1] {consumer} -> tensor<6x8xf32> as wc
+      outs(%dest : tensor<6x8xf32>) low [1] high [1] {consumer} -> tensor<6x8xf32> as wc
   return %y : tensor<6x8xf32>
 }

@@ -30,7 +30,7 @@ def draw(declared, given):
     if not declared.startswith("tensor"):
         return float(given[1:]) if declared == "f32" else int(given[1:])
     extents, element = cpu.split_type(declared)
-    shape = [int(extent) for extent in (given.split("x") if given else extents)]
+    shape = [int(extent) for extent in (re.findall(r"\d+", given) if given else extents)]
     numbers = range(math.prod(shape))
     if element.startswith("i"):
         return cpu.Tensor(shape, element, [random.randint(-128, 127) for _ in numbers])

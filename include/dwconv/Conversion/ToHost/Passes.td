@@ -32,6 +32,10 @@ def ConvertToLaunches : DWConv_HostPass<"dwconv-convert-to-launches"> {
     `dwconv-convert-to-runtime` does, and on a texture or a dispatch with
     `ranges`, which memrefs cannot express.
   }];
+  let options = [
+    Option<"bufferize", "bufferize", "bool", "true",
+           "If false, leave the dispatches for the host's own one-shot-bufferize to launch">
+  ];
 }
 
 #endif // DWCONV_CONVERSION_TOHOST_PASSES_TD
