@@ -31,11 +31,12 @@ using Owned = Handle<Pointer, cl_int>;
 struct Api {
   Status load();
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define DWCONV_DECLARE(name)                                                   \
   std::add_pointer_t<decltype(::name)> name = nullptr;
   DWCONV_OPENCL_FUNCTIONS(DWCONV_DECLARE)
 #undef DWCONV_DECLARE
+  // NOLINTEND(bugprone-macro-parentheses)
 };
 
 /// Turns the result of an attempt to do `what` into a status.

@@ -44,11 +44,12 @@ namespace mlir::dwconv::runtime::webgpu {
 struct Api {
   Status load();
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define DWCONV_DECLARE(name)                                                   \
   std::add_pointer_t<decltype(::name)> name = nullptr;
   DWCONV_WEBGPU_FUNCTIONS(DWCONV_DECLARE)
 #undef DWCONV_DECLARE
+  // NOLINTEND(bugprone-macro-parentheses)
 };
 
 inline std::string_view toText(WGPUStringView text) {
