@@ -59,4 +59,6 @@ set_property(TEST RuntimeTests-conda PROPERTY ENVIRONMENT VK_LAYER_SYNCVAL_SHADE
 dwconv_add_gtest(RuntimeHeapTests NO_MLIR NO_TEST HeapTest.cpp LINK DWConvRuntimeFixtures)
 add_test(NAME RuntimeHeapTests COMMAND RuntimeHeapTests --gtest_brief=1)
 # Waking lavapipe's threads would be nearly all the time of a million dispatches.
-set_tests_properties(RuntimeHeapTests PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT LP_NUM_THREADS=0)
+# Blocks in malloc's per-thread caches would count as in use.
+set_tests_properties(RuntimeHeapTests PROPERTIES SKIP_RETURN_CODE 77
+  ENVIRONMENT "LP_NUM_THREADS=0;GLIBC_TUNABLES=glibc.malloc.tcache_count=0")

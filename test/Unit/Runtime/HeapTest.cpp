@@ -29,18 +29,18 @@ protected:
         prepare(load(*Sample::scale({})), {vector({1}), {}}, {vector({1})}));
   }
 
-  /// Expects the heap not to grow over `rounds`, after a tenth as many have
-  /// filled the driver's pools.
+  /// Expects the heap not to grow over `rounds`, after as many have filled the
+  /// driver's pools.
   template <typename Round>
   static void expectFlat(size_t rounds, Round round) {
-    auto heapAfter = [&](size_t count) {
-      for (size_t i = 0; i < count && !HasFailure(); ++i)
+    auto heapAfterRounds = [&] {
+      for (size_t i = 0; i < rounds && !HasFailure(); ++i)
         round();
       return mallinfo2().uordblks + mallinfo2().hblkhd;
     };
-    size_t before = heapAfter(rounds / 10);
+    size_t before = heapAfterRounds();
     // Less than one leaked block of the smallest size, 32 bytes, in each round.
-    EXPECT_LT(heapAfter(rounds), before + 31 * rounds);
+    EXPECT_LT(heapAfterRounds(), before + 31 * rounds);
   }
 };
 
