@@ -29,6 +29,7 @@ path = os.pathsep.join(map(str, folders))
 config.environment["PATH"] = path
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["VK_INSTANCE_LAYERS"] = "VK_LAYER_KHRONOS_validation"
+config.environment["NODEVICE_SELECT"] = "1"
 for name, value in os.environ.items():
     if name in ("CI", "HOME") or name.startswith(("VK_", "OCL_", "POCL_", "CCACHE_", "XDG_")):
         config.environment[name] = value
@@ -69,6 +70,8 @@ def list_back_ends() -> set[str]:
 config.available_features |= list_back_ends()
 if conda_spirv_val.exists():
     config.available_features.add("conda")
+if (source / ".deps/networks/installed.txt").exists():
+    config.available_features.add("networks")
 if venv_python.exists():
     config.available_features.add("venv")
 for tool in ("spirv-val", "glslangValidator", "aarch64-linux-gnu-g++", "mlir-runner"):
