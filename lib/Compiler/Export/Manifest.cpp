@@ -1,6 +1,7 @@
 // Describes an artifact in JSON. docs/embedding.md defines the fields.
 
 #include "Spelling.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 

@@ -4,6 +4,7 @@
 #include "dwconv/Transforms/Packing/Passes.h"
 #include "dwconv/Transforms/Packing/Values.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::dwconv {
 #define GEN_PASS_DEF_ISOLATEBOUNDARIES
