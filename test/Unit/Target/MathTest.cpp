@@ -43,7 +43,7 @@ using MathTest = testing::TestWithParam<Backend>;
 } // namespace
 
 #define OF(expression)                                                         \
-  +[](double x, double y) -> double { return (expression); }
+  (+[](double x, double y) -> double { return (expression); })
 #define UNARY(op, ideal) "$ = math." #op " %x : f32", OF(ideal(x))
 #define BINARY(op, expression) "$ = " op " %x, %y : f32", OF(expression)
 
