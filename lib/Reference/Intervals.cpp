@@ -56,11 +56,19 @@ static double roundDown(double value, FloatFormat format) {
     return 0;
   double ulp = format.getUlp(value);
   double rounded = std::floor(value / ulp) * ulp;
-  return rounded < -format.largest ? -Estimate::kInfinity : std::min(rounded, format.largest);
+  return rounded < -format.largest ? -Estimate::kInfinity
+                                   : std::min(rounded, format.largest);
 }
 
 Estimate reference::roundOutward(Estimate estimate, dwconv_element_type type) {
   FloatFormat format = getFloatFormat(type);
+  // Kernels round to bf16 themselves, so no driver's choice has to be allowed.
+  if (type == DWCONV_BF16) {
+    estimate = roundOutward(estimate, DWCONV_F32);
+    estimate.low = roundToNearest(estimate.low, format);
+    estimate.high = roundToNearest(estimate.high, format);
+    return estimate;
+  }
   estimate.low = roundDown(estimate.low, format);
   estimate.high = -roundDown(-estimate.high, format);
   return estimate;

@@ -48,8 +48,9 @@ double getFiniteMagnitude(const Estimate &estimate);
 /// Moves each finite end outward by `absolute` plus `ulps` of f32.
 Estimate widen(Estimate estimate, double absolute, double ulps = 0);
 
-/// Admits either neighbor in `type` of each admitted number, and zero in place
-/// of one that is subnormal in f32. The ideal value stays unrounded.
+/// Admits either neighbor in `type` of each admitted number (in bf16 the
+/// nearest), and zero for one that is subnormal in f32. The ideal value stays
+/// unrounded.
 Estimate roundOutward(Estimate estimate, dwconv_element_type type = DWCONV_F32);
 
 /// Admits every integer of `width` bits.
