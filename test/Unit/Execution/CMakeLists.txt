@@ -1,0 +1,1 @@
+dwconv_add_gtest(ExecutionTests TensorsTest.cpp LINK DWConvExecution)

@@ -1,0 +1,1 @@
+dwconv_add_gtest(ReferenceTests InterpreterTest.cpp LINK DWConvExecution)
