@@ -216,6 +216,9 @@ static SmallVector<HostTensor> runFile() {
   if (path.empty())
     exitOnError(
         formatError("expected a .mlir or .dwk file, got none; see --help"));
+  if (checkFlag && deviceName == kReferenceDevice)
+    exitOnError(formatError("expected a device for --check to compare with the "
+                            "reference, got the reference"));
   auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!file)
     exitOnError(llvm::createFileError(path, file.getError()));

@@ -47,10 +47,11 @@ static cl::opt<uint64_t> firstSeed("seed", cl::desc("The first random case"),
 static cl::opt<uint64_t>
     count("count", cl::desc("How many random cases to run"), cl::cat(flags));
 static cl::opt<std::string>
-    filter("filter", cl::desc("Run only the cases whose names match this glob"),
+    filter("filter",
+           cl::desc("Run only the forms of layers whose names match this glob"),
            cl::init("*"), cl::cat(flags));
 static cl::opt<unsigned> every("every",
-                               cl::desc("Run only each Nth of those cases"),
+                               cl::desc("Run only each Nth of those forms"),
                                cl::init(1), cl::cat(flags));
 static cl::opt<int64_t>
     samples("samples",
@@ -139,6 +140,7 @@ bool Report::finish() {
   llvm::outs() << llvm::formatv(
       "{0} passed, {1} refused as listed, {2} failed\n", kinds[Passed],
       kinds[Refused], kinds[Failed]);
+  llvm::outs().flush();
   return kinds[Failed] == 0 && kinds[Passed] + kinds[Refused] > 0;
 }
 
@@ -155,8 +157,6 @@ static std::vector<Recipe> selectRecipes(StringRef epilogues) {
   for (const std::string &path : layerFiles)
     llvm::append_range(recipes,
                        exitOnError(getLayerRecipes(path, scheduleSeed)));
-  for (uint64_t index = 0; index < count; ++index)
-    recipes.push_back(getRandomRecipe(firstSeed + index, epilogues));
   llvm::GlobPattern pattern =
       exitOnError(llvm::GlobPattern::create(filter, kMaxAlternatives));
   unsigned matches = 0;
@@ -164,6 +164,8 @@ static std::vector<Recipe> selectRecipes(StringRef epilogues) {
     return !pattern.match(recipe.name) ||
            matches++ % std::max(every.getValue(), 1U) != 0;
   });
+  for (uint64_t index = 0; index < count; ++index)
+    recipes.push_back(getRandomRecipe(firstSeed + index, epilogues));
   return recipes;
 }
 
