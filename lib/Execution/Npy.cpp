@@ -3,6 +3,7 @@
 #include "dwconv/Execution/Npy.h"
 #include "dwconv/Reference/Errors.h"
 #include "dwconv/Reference/Placement.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/EndianStream.h"

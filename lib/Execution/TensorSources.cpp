@@ -4,6 +4,7 @@
 #include "dwconv/Dialect/Dialect.h"
 #include "dwconv/Execution/Npy.h"
 #include "dwconv/Reference/Errors.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 

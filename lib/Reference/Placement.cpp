@@ -2,6 +2,7 @@
 
 #include "dwconv/Reference/Placement.h"
 #include "dwconv/Reference/Errors.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;

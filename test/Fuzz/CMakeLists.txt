@@ -29,6 +29,9 @@ add_executable(ParserFuzzer EXCLUDE_FROM_ALL ParserFuzzer.cpp ${parsers})
 dwconv_use_mlir_headers(ParserFuzzer)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
 target_compile_options(ParserFuzzer PRIVATE ${sanitizers} -O0)
+# The libraries take these from the precompiled header, which has no sanitizer.
+target_compile_options(ParserFuzzer PRIVATE
+  "SHELL:-include llvm/ADT/StringExtras.h" "SHELL:-include llvm/ADT/StringMap.h")
 target_link_options(ParserFuzzer PRIVATE ${sanitizers})
 target_link_libraries(ParserFuzzer PRIVATE DWConvExecution DWConvTuningDatabase)
 dwconv_link_mlir_archives(ParserFuzzer)

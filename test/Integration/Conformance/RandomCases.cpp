@@ -66,7 +66,7 @@ static llvm::Expected<Case> drawCase(uint64_t seed, StringRef epilogueText,
   addCalls(drawn, *epilogues, formSeed);
 
   drawn.options.target = drawTarget(target, dice);
-  if (dice.percent(12))
+  if (dice.percent(10))
     drawn.options.target->maxBindingBytes = std::max<int64_t>(
         std::ssize(drawn.calls.front().front().getBytes()) * 3 / 4, 2048);
   drawn.options.packing =

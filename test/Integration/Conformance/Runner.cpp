@@ -112,27 +112,27 @@ static llvm::Error validateArtifact(ArrayRef<uint8_t> bytes,
   return llvm::Error::success();
 }
 
-static llvm::Error runCalls(const Case &drawn, func::FuncOp reference,
-                            const Program &program, int64_t samples) {
-  for (auto [index, arguments] : llvm::enumerate(drawn.calls)) {
-    auto results =
-        runProgram(program, arguments,
-                   {drawn.viewSeed ? drawn.viewSeed + (2 * index) : 0});
-    llvm::Error error =
-        results
-            ? checkResults(reference, arguments, *results, samples).takeError()
-            : results.takeError();
-    if (!error)
-      continue;
-    auto spell = [](const HostTensor &tensor) {
-      return tensor.getShape().empty() ? spellTensorFlag(tensor)
-                                       : tensor.getTypeName();
-    };
-    return withContext(
-        "on " + llvm::join(llvm::map_to_vector(arguments, spell), " "),
-        std::move(error));
-  }
-  return llvm::Error::success();
+static llvm::Error runCall(const Program &program, func::FuncOp reference,
+                           ArrayRef<HostTensor> arguments,
+                           BindingOptions binding, int64_t samples,
+                           Outcome &outcome) {
+  auto results = runProgram(program, arguments, binding);
+  if (results)
+    return checkResults(reference, arguments, *results, samples).takeError();
+  return handleErrors(results.takeError(),
+                      [&](std::unique_ptr<RuntimeError> error) {
+                        if (error->getStatus() == DWCONV_INVALID_ARGUMENT)
+                          outcome.kind = Outcome::Kind::Refused;
+                        return llvm::Error(std::move(error));
+                      });
+}
+
+static std::string spellArguments(ArrayRef<HostTensor> arguments) {
+  auto spell = [](const HostTensor &tensor) {
+    return tensor.getShape().empty() ? spellTensorFlag(tensor)
+                                     : tensor.getTypeName();
+  };
+  return llvm::join(llvm::map_to_vector(arguments, spell), " ");
 }
 
 /// Returns nothing if the compiler refuses the case, and `outcome` says why.
@@ -180,10 +180,12 @@ static llvm::Error tryCase(const Recipe &recipe, const Device &device,
   llvm::Expected<Program> program = Program::load(device, *artifact);
   if (!program)
     return program.takeError();
-  if (llvm::Error error =
-          runCalls(*drawn, *original->getOps<func::FuncOp>().begin(), *program,
-                   options.samples))
-    return error;
+  func::FuncOp reference = *original->getOps<func::FuncOp>().begin();
+  for (auto [index, arguments] : llvm::enumerate(drawn->calls))
+    if (llvm::Error error =
+            runCall(*program, reference, arguments,
+                    {drawn->viewSeed * (index + 1)}, options.samples, outcome))
+      return withContext("on " + spellArguments(arguments), std::move(error));
   outcome.kind = Outcome::Kind::Passed;
   return llvm::Error::success();
 }
