@@ -32,6 +32,7 @@ private:
   void add(const Fused &value);
   std::optional<Fused> absorb(Operation *op);
   std::optional<Fused> absorb(Operation *op, const Pointwise &pointwise);
+  std::optional<Fused> absorb(tensor::ExtractSliceOp op);
   Epilogue::Scalar getElement(const Pointwise &op,
                               const Pointwise::Input &input, const Dims &loops);
   bool canEndAt(Value value);
@@ -56,6 +57,7 @@ private:
   std::map<size_t, Operation *> users;
   /// Uses of `values` by ops that have not been absorbed.
   int64_t openUses = 0;
+  SmallVector<Crop, 1> crops;
   std::string reason;
 };
 
@@ -144,7 +146,30 @@ std::optional<Fused> Fuser::absorb(Operation *op, const Pointwise &pointwise) {
   return Fused{*result, element};
 }
 
+std::optional<Fused> Fuser::absorb(tensor::ExtractSliceOp op) {
+  // No other value may go on in the coordinates from before the slice.
+  if (openUses != 1 || !op.hasUnitStride() || !canResolveSizes(op))
+    return refuse();
+  Fused cropped = values.at(op.getSource());
+  View whole = std::exchange(cropped.view, {op.getResult()});
+  for (auto [index, dim] : llvm::enumerate(whole.dims)) {
+    auto position = static_cast<int64_t>(index);
+    cropped.view.dims.push_back(dim);
+    if (isExtentOf(op.getMixedSizes()[index], whole.value, position))
+      continue;
+    if (!dim.axis || !llvm::is_contained(kSpatialAxes, *dim.axis) ||
+        whole.isSplit(dim) || epilogue.readsAlong(*dim.axis) ||
+        op.getStaticSizes()[index] == 0)
+      return refuse();
+    cropped.view.dims.back().extent = op.getStaticSizes()[index];
+    crops.push_back({*dim.axis, op, position});
+  }
+  return cropped;
+}
+
 std::optional<Fused> Fuser::absorb(Operation *op) {
+  if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op))
+    return absorb(slice);
   if (isReshape(op)) {
     const Fused &source = values.at(op->getOperand(0));
     std::optional<View> view = viewAcross(op, source.view, op->getResult(0));
@@ -156,6 +181,9 @@ std::optional<Fused> Fuser::absorb(Operation *op) {
     return refuse("expected constant zero points, exact rounding and at most "
                   "32 bits, got "
                   "another form");
+  if (isa<tosa::MulOp, tosa::NegateOp, tosa::TableOp>(op))
+    return refuse(
+        "expected arithmetic with constant parameters, got another form");
   return refuse();
 }
 
@@ -185,7 +213,7 @@ Fused Fuser::run() {
       add(*value);
     }
     if (value && canEndAt(value->view.value)) {
-      end = *value;
+      end = {value->view, value->element, crops};
       left = nullptr;
       continue;
     }

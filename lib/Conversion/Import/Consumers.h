@@ -4,6 +4,7 @@
 #define DWCONV_LIB_CONVERSION_IMPORT_CONSUMERS_H
 
 #include "Epilogue.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 namespace mlir::dwconv {
 
@@ -11,15 +12,23 @@ namespace mlir::dwconv {
 /// instead would renumber it after each layer's edits.
 using Positions = DenseMap<Operation *, size_t>;
 
+/// A slice of the result along a spatial axis, such as a causal layer takes.
+struct Crop {
+  Axis axis;
+  tensor::ExtractSliceOp slice;
+  int64_t dim;
+};
+
 /// The value that a convolution with its epilogue stands for.
 struct Fused {
   View view;
   Epilogue::Scalar element;
+  SmallVector<Crop, 1> crops;
 };
 
-/// Adds to `epilogue` the longest run of elementwise ops and reshapes after
-/// `match.op` that leaves one tensor and fits the target. A remark says why
-/// the next such op was left.
+/// Adds to `epilogue` the longest run of elementwise ops, reshapes and crops
+/// after `match.op` that leaves one tensor and fits the target. A remark says
+/// why the next such op was left.
 Fused fuseConsumers(const Match &match, Epilogue &epilogue,
                     const Positions &positions, bool hasTextures);
 

@@ -27,6 +27,12 @@ public:
   Scalar addBody(const Pointwise &op, ArrayRef<Scalar> inputs,
                  Operation *&culprit);
 
+  /// Whether an operand so far varies along `axis`.
+  bool readsAlong(Axis axis) const {
+    return llvm::any_of(
+        operands, [&](const View &view) { return view.getExtent(axis) != 1; });
+  }
+
   /// The storage buffers that the layer so far needs, once
   /// `dwconv-fit-bindings` has moved what it can into `maxTextures` textures.
   int64_t countBuffers(TargetAttr target, int64_t maxTextures) const;

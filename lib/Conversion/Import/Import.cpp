@@ -66,6 +66,28 @@ static void absorbInput(OpBuilder &builder, Match &match,
   }
 }
 
+/// Shrinks the pads, so that the window yields only what `crop` keeps.
+static void applyCrop(OpBuilder &builder, Crop crop, ConvSpec &spec) {
+  Location loc = crop.slice.getLoc();
+  WindowSpec &window = spec.window[crop.axis];
+  std::array<AffineExpr, 6> symbols;
+  bindSymbolsList(builder.getContext(), MutableArrayRef<AffineExpr>(symbols));
+  auto [low, high, stride, offset, size, whole] = symbols;
+  SmallVector<OpFoldResult> terms = {
+      window.low,
+      window.high,
+      window.stride,
+      crop.slice.getMixedOffsets()[crop.dim],
+      crop.slice.getMixedSizes()[crop.dim],
+      resolveSize(builder, loc, crop.slice.getSource(), crop.dim)};
+  auto apply = [&](AffineExpr expr) {
+    return affine::makeComposedFoldedAffineApply(
+        builder, loc, AffineMap::get(0, terms.size(), expr), terms);
+  };
+  window.low = apply(low - offset * stride);
+  window.high = apply(high - (whole - offset - size) * stride);
+}
+
 /// Transposes the filter by `match.filterOrder`.
 static View reorderFilter(OpBuilder &builder, const Match &match,
                           Evaluator &evaluator) {
@@ -97,11 +119,10 @@ static Value findDestination(const View &result, LayoutAttr layout) {
   for (int step = 0; step < kMaxSteps; ++step)
     if (auto writer = tensor.getDefiningOp<linalg::LinalgOp>())
       tensor = writer.getDpsInits()[cast<OpResult>(tensor).getResultNumber()];
-  Operation *source = tensor.getDefiningOp();
-  return !source ||
-                 isa<tensor::ExtractSliceOp, bufferization::ToTensorOp>(source)
-             ? tensor
-             : nullptr;
+  auto slice = tensor.getDefiningOp<tensor::ExtractSliceOp>();
+  Operation *source =
+      (slice ? Value(slice.getSource()) : tensor).getDefiningOp();
+  return !source || isa<bufferization::ToTensorOp>(source) ? tensor : nullptr;
 }
 
 namespace {
@@ -170,6 +191,8 @@ ConvOp Importer::replace(Match &match) {
       match.axes, [](Axis axis) { return axis != Axis::Batch; });
 
   ConvSpec spec = match.spec;
+  for (const Crop &crop : fused.crops)
+    applyCrop(builder, crop, spec);
   spec.input = reshapeToLayout(builder, loc, match.input,
                                getLayout(match.input, match.axes));
   spec.filter =

@@ -33,7 +33,7 @@ LogicalResult checkTypes(Operation *op, Value input, Value filter, Type sum);
 
 /// These change no IR. They fail with a remark on a convolution that dwconv
 /// cannot take, and without one on any other op.
-FailureOr<Match> matchLinalg(Operation *op, Evaluator &evaluator);
+FailureOr<Match> matchLinalg(Operation *candidate, Evaluator &evaluator);
 FailureOr<Match> matchTosa(Operation *op);
 
 } // namespace mlir::dwconv

@@ -246,9 +246,7 @@ static bool canJoin(const Padding &padding, const Match &match) {
     if (margin.isEmpty())
       continue;
     if (!dim.axis || !llvm::is_contained(kSpatialAxes, *dim.axis) ||
-        llvm::count_if(match.input.dims, [&](const Dim &other) {
-          return &other != &dim && other.axis == dim.axis && !other.isUnit();
-        }) != 0)
+        match.input.isSplit(dim))
       return false;
     Margin held = getMargin(spec.window[*dim.axis]);
     if (held.spread != 1 || (!isConstant && !held.isEmpty()) ||

@@ -110,6 +110,10 @@ AffineExpr SizeAnalysis::getProducedExtent(OpResult tensor, int64_t dim) {
       .Case([&](tensor::ExpandShapeOp op) {
         return getScalar(op.getMixedOutputShape()[dim]);
       })
+      .Case([&](tensor::ExtractSliceOp op) {
+        return canResolveSizes(op) ? getScalar(op.getMixedSizes()[dim])
+                                   : nullptr;
+      })
       .Case([&](tensor::CollapseShapeOp op) {
         AffineExpr product = builder.getAffineConstantExpr(1);
         ReassociationIndices parts = op.getReassociationIndices()[dim];
@@ -136,6 +140,8 @@ AffineExpr SizeAnalysis::getExtent(Value tensor, int64_t dim) {
 }
 
 bool mlir::dwconv::canResolveSizes(Operation *op) {
+  if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op))
+    return slice.getType().getRank() == slice.getSourceType().getRank();
   return isa<tensor::EmptyOp, tensor::CastOp, tensor::PadOp,
              tensor::ExpandShapeOp, tensor::CollapseShapeOp,
              DestinationStyleOpInterface>(op);
@@ -173,4 +179,11 @@ bool mlir::dwconv::isProvablyBelow(AffineExpr expr,
     return false;
   system.addBound(presburger::BoundType::LB, 0, bound);
   return system.isIntegerEmpty();
+}
+
+bool mlir::dwconv::isExtentOf(OpFoldResult size, Value tensor, int64_t dim) {
+  SizeAnalysis analysis(tensor.getContext(), /*shallow=*/false);
+  AffineExpr extent = analysis.getExtent(tensor, dim);
+  AffineExpr difference = extent - analysis.getScalar(size);
+  return simplifyAffineExpr(difference, 0, analysis.getSymbols().size()) == 0;
 }

@@ -11,7 +11,7 @@ namespace mlir::dwconv {
 bool canResolveSizes(Operation *op);
 
 /// Returns the extent of a dimension, from the ops that made `tensor` if those
-/// are destination-style ops, pads or reshapes.
+/// are destination-style ops, pads, slices or reshapes.
 OpFoldResult resolveSize(OpBuilder &builder, Location loc, Value tensor,
                          int64_t dim);
 
@@ -19,6 +19,9 @@ OpFoldResult resolveSize(OpBuilder &builder, Location loc, Value tensor,
 /// to be. Sizes are followed through `arith`, `affine.apply` and `tensor.dim`.
 bool isProvablyBelow(AffineExpr expr, ArrayRef<OpFoldResult> operands,
                      int64_t bound);
+
+/// Whether `size` is provably the extent of a dimension of `tensor`.
+bool isExtentOf(OpFoldResult size, Value tensor, int64_t dim);
 
 } // namespace mlir::dwconv
 

@@ -69,9 +69,9 @@ static linalg::GenericOp lowerScratch(Operation *copy, ModuleOp scratch) {
   RewritePatternSet patterns(context);
   tosa::populateTosaToLinalgConversionPatterns(converter, &patterns);
   ConversionTarget target(*context);
+  // The copy is not called illegal, which would make a failure an error.
   target.markUnknownOpDynamicallyLegal([&](Operation *op) {
-    return !isa_and_present<tosa::TosaDialect>(op->getDialect()) ||
-           isa<tosa::ApplyScaleOp>(op);
+    return op == copy ? std::nullopt : std::optional(true);
   });
   if (failed(applyPartialConversion(copy, target, std::move(patterns))))
     return {};
@@ -135,7 +135,8 @@ std::optional<Pointwise> mlir::dwconv::describeTosa(Operation *op) {
     return describeCopy(op, inversePermutation(AffineMap::getPermutationMap(
                                 order, op->getContext())));
   }
-  if (isa<tosa::IdentityOp>(op))
+  if (isa<tosa::IdentityOp, tosa::CastOp>(op) &&
+      op->getOperand(0).getType() == op->getResult(0).getType())
     return describeCopy(op, {});
   if (op->hasTrait<OpTrait::tosa::TosaElementwiseOperator>() ||
       isa<tosa::CastOp, tosa::MulOp, tosa::NegateOp>(op))

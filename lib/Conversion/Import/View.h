@@ -34,6 +34,12 @@ struct View {
   SmallVector<Axis> getAxes() const;
   /// The product of the extents labeled `axis`, or `ShapedType::kDynamic`.
   int64_t getExtent(Axis axis) const;
+  /// Whether `dim`, one of `dims`, holds only a part of its axis.
+  bool isSplit(const Dim &dim) const {
+    return llvm::any_of(dims, [&](const Dim &other) {
+      return &other != &dim && other.axis == dim.axis && !other.isUnit();
+    });
+  }
   /// Whether the dimensions that split an axis are neighbors.
   bool isRowMajor() const;
   bool operator==(const View &) const = default;

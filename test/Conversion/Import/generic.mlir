@@ -164,3 +164,30 @@ func.func @unit_axes(%x: tensor<1x1x6xf32>, %w: tensor<1x3x1xf32>) -> tensor<4xf
   %y = arith.negf %row : tensor<4xf32>
   return %y : tensor<4xf32>
 }
+
+// -----
+
+// A causal layer as PyTorch spells it: padded on both sides, and then cut short.
+// INPUTS: 2x4x7 4x3
+// CHECK-LABEL: @causal(
+// CHECK: dwconv.conv input(%arg0 {{.*}} low [2] -> tensor<2x4x?xf32> as ncw
+// CHECK: math.absf
+// CHECK-NOT: extract_slice
+func.func @causal(%x: tensor<2x4x?xf32>, %w: tensor<4x3xf32>) -> tensor<2x4x?xf32> {
+  %c2 = arith.constant 2 : index
+  %zero = arith.constant 0.0 : f32
+  %padded = tensor.pad %x low[0, 0, 2] high[0, 0, 2] {
+  ^bb0(%i: index, %j: index, %k: index):
+    tensor.yield %zero : f32
+  } : tensor<2x4x?xf32> to tensor<2x4x?xf32>
+  %length = tensor.dim %x, %c2 : tensor<2x4x?xf32>
+  %longer = affine.apply affine_map<()[s0] -> (s0 + 2)>()[%length]
+  %empty = tensor.empty(%longer) : tensor<2x4x?xf32>
+  %zeros = linalg.fill ins(%zero : f32) outs(%empty : tensor<2x4x?xf32>) -> tensor<2x4x?xf32>
+  %sums = linalg.depthwise_conv_1d_ncw_cw ins(%padded, %w : tensor<2x4x?xf32>, tensor<4x3xf32>)
+      outs(%zeros : tensor<2x4x?xf32>) -> tensor<2x4x?xf32>
+  %kept = tensor.extract_slice %sums[0, 0, 0] [2, 4, %length] [1, 1, 1]
+      : tensor<2x4x?xf32> to tensor<2x4x?xf32>
+  %y = math.absf %kept : tensor<2x4x?xf32>
+  return %y : tensor<2x4x?xf32>
+}

@@ -348,5 +348,10 @@ func.func @tosa(%x: !x, %w: tensor<1x1x4x1xi8>, %dense: tensor<4x1x1x4xi8>, %loo
   %7 = tosa.depthwise_conv2d %x, %w, %narrow, %zero, %zero
       {acc_type = i32, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>, dilation = array<i64: 1, 1>}
       : (!x, tensor<1x1x4x1xi8>, tensor<4xi16>, !point, !point) -> !y
+  %8 = tosa.depthwise_conv2d %x, %w, %b, %zero, %zero
+      {acc_type = i32, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>, dilation = array<i64: 1, 1>}
+      : (!x, tensor<1x1x4x1xi8>, tensor<4xi32>, !point, !point) -> !y
+  // expected-remark @below {{expected arithmetic with constant parameters}}
+  %9 = tosa.mul %8, %8, %unknown : (!y, !y, !point) -> !y
   return %4, %6 : !x, !y
 }

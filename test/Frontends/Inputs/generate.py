@@ -102,8 +102,20 @@ class Function:
         source = split(shape, dim) if step == "merge" else merge(shape, dim)[0]
         return self.reshape(self.produce(source), source, shape, dim)
 
+    def crop(self, value, shape):
+        dim = random.randrange(len(shape))
+        sizes, offsets = list(shape), [0] * len(shape)
+        sizes[dim] = random.randint(1, shape[dim])
+        offsets[dim] = random.randint(0, shape[dim] - sizes[dim])
+        return self.emit(
+            f"tensor.extract_slice {value}{offsets} {sizes} {[1] * len(shape)} "
+            f": {spell(shape)} to {spell(sizes)}"
+        ), sizes
+
     def consume(self, value, shape):
-        step = random.choice(["merge", "split", "transpose", "add", "add", "diamond"])
+        step = random.choice(["merge", "split", "transpose", "crop", "add", "add", "diamond"])
+        if step == "crop":
+            return self.crop(value, shape)
         if step == "transpose":
             return self.transpose(value, shape, random.sample(range(len(shape)), len(shape)))
         if step in ("merge", "split") and len(shape) > 1:
