@@ -128,6 +128,35 @@ static LogicalResult chooseDestinations(ModuleOp module,
   return success();
 }
 
+/// Bufferizes the dispatches, and leaves the rest for the host to bufferize.
+static LogicalResult bufferizeDispatches(ModuleOp module) {
+  OneShotBufferizationOptions options;
+  options.allowUnknownOps = true;
+  options.unknownTypeConverterFn = [](TensorType type, Attribute space,
+                                      const BufferizationOptions &) {
+    return getMemRefTypeWithStaticIdentityLayout(type, space);
+  };
+  if (failed(chooseDestinations(module, options)))
+    return failure();
+  DenseSet<Operation *> ops = findOpsToBufferize(module);
+  options.opFilter.allowOperation([&](Operation *op) {
+    return ops.contains(op) || isa<AllocTensorOp>(op);
+  });
+  DenseSet<Operation *> hostsOwn;
+  for (ToTensorOp op : getHostOps<ToTensorOp>(module))
+    if (!op.getRestrict())
+      hostsOwn.insert(op);
+  BufferizationState state;
+  if (failed(runOneShotBufferize(module, options, state)))
+    return failure();
+  // The analysis has ruled out conflicts on the results, and the host's own
+  // would refuse them unless they said so.
+  for (ToTensorOp op : getHostOps<ToTensorOp>(module))
+    if (!hostsOwn.contains(op))
+      op.setRestrict(true);
+  return success();
+}
+
 static LogicalResult convert(ModuleOp module, bool bufferize) {
   SmallVector<DispatchOp> dispatches = getHostOps<DispatchOp>(module);
   if (!llvm::all_of(
@@ -141,23 +170,7 @@ static LogicalResult convert(ModuleOp module, bool bufferize) {
   module->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
                   UnitAttr::get(module.getContext()));
 
-  if (!bufferize)
-    return success();
-
-  OneShotBufferizationOptions options;
-  options.allowUnknownOps = true;
-  options.unknownTypeConverterFn = [](TensorType type, Attribute space,
-                                      const BufferizationOptions &) {
-    return getMemRefTypeWithStaticIdentityLayout(type, space);
-  };
-  if (failed(chooseDestinations(module, options)))
-    return failure();
-  DenseSet<Operation *> ops = findOpsToBufferize(module);
-  options.opFilter.allowOperation([&](Operation *op) {
-    return ops.contains(op) || isa<AllocTensorOp>(op);
-  });
-  BufferizationState state;
-  return runOneShotBufferize(module, options, state);
+  return bufferize ? bufferizeDispatches(module) : success();
 }
 
 void ConvertToLaunches::runOnOperation() {
