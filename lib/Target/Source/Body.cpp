@@ -280,6 +280,9 @@ LogicalResult BodyPrinter::printBranch(scf::IfOp branch) {
   line() << "if (" << get(branch.getCondition()).text << ") {\n";
   if (failed(printBlock(*branch.thenBlock(), results)))
     return failure();
+  if (syntax.words.barriersEndBranches &&
+      !branch.thenBlock()->getOps<gpu::BarrierOp>().empty())
+    line() << "  " << syntax.words.barrier << ";\n";
   if (Block *otherwise = branch.elseBlock()) {
     line() << "} else {\n";
     if (failed(printBlock(*otherwise, results)))

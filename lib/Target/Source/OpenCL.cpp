@@ -23,7 +23,8 @@ static constexpr Vocabulary kWords = {
     .select = "select",
     .unpackHalves = "unpack_halves",
     .packHalves = "pack_halves",
-    .barrier = "barrier(CLK_LOCAL_MEM_FENCE)"};
+    .barrier = "barrier(CLK_LOCAL_MEM_FENCE)",
+    .barriersEndBranches = true};
 
 static constexpr StringLiteral kUnpackHalves =
     R"(float2 unpack_halves(uint word) {

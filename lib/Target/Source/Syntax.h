@@ -32,6 +32,9 @@ struct Vocabulary {
   StringRef atomicOr;
   StringRef barrier;
   bool signedOverflowWraps = false;
+  /// Whether a branch that has a barrier must also end in one. Without that,
+  /// PoCL 3.1 miscompiles divergent code between the barrier and the end.
+  bool barriersEndBranches = false;
 };
 
 enum class Id : uint8_t { Thread, Workgroup };
