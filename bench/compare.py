@@ -20,6 +20,7 @@ import report
 from table import Row, group_by, read_rows
 
 HERE = Path(__file__).resolve().parent
+BIN = HERE.parent / "build/bin"
 LIMITS = HERE / "limits.csv"
 KEY = ("name", "batch", "dtype", "layout")
 COLUMNS = (
@@ -44,7 +45,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     add("--compile", action="store_true", help="as --whole, and try torch.compile too")
     add("--limits", type=Path, default=LIMITS, help="the layers that measure the limit")
     add("--multiply-adds", type=float, default=33.4, help="the f32 rate, in T/s (H100, H200)")
-    add("--bench", type=Path, default=HERE.parent / "build/bin/dwconv-bench")
+    add("--bench", type=Path, default=BIN / "dwconv-bench")
     add("--redraw", type=Path, metavar="CSV", help="time nothing: report an earlier run")
     return parser.parse_known_args()
 
@@ -134,7 +135,7 @@ def measure(args: argparse.Namespace, flags: list[str]) -> tuple[list[Row], bool
     ]
     parts = [list_layers(command) for command in commands]
     rows = [row for part in parts for row in part]
-    passed = []
+    passed: list[bool] = []
     with ThreadPoolExecutor() as pool:
         if args.only != "dwconv":
             # Importing takes seconds, and leaves the GPU alone.

@@ -165,6 +165,14 @@ llvm::Error Benchmark::run(ArrayRef<Workload> workloads) {
   return llvm::Error::success();
 }
 
+llvm::Error dwconv::checkDatabase(const BenchmarkOptions &options) {
+  const std::string &path = options.compile.tuningDatabase;
+  if (path.empty())
+    return llvm::Error::success();
+  return options.tune ? TuningDatabase().mergeInto(path)
+                      : TuningDatabase::read(path).takeError();
+}
+
 llvm::Error dwconv::runBenchmark(const Device &device,
                                  ArrayRef<Workload> workloads,
                                  BenchmarkOptions options,
@@ -172,12 +180,8 @@ llvm::Error dwconv::runBenchmark(const Device &device,
   if (!options.compile.target)
     options.compile.target = getDeviceTarget(device.getInfo());
   options.finalists = std::max<size_t>(options.finalists, 1);
-  // A bad database shows before any time is spent.
-  if (const std::string &path = options.compile.tuningDatabase; !path.empty())
-    if (llvm::Error error = options.tune
-                                ? TuningDatabase().mergeInto(path)
-                                : TuningDatabase::read(path).takeError())
-      return error;
+  if (llvm::Error error = checkDatabase(options))
+    return error;
   std::unique_ptr<Heater> heater;
   if (options.keepWarm.value_or(!device.getInfo().is_cpu))
     if (llvm::Error error = Heater::start(device).moveInto(heater))

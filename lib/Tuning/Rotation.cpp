@@ -1,7 +1,6 @@
 // Allocates, fills and binds the sets of tensors that timing rotates through.
 
 #include "Rotation.h"
-#include "../Execution/DeviceTensor.h"
 #include "dwconv/Execution/Bindings.h"
 
 using namespace mlir;

@@ -1,11 +1,10 @@
 // Chooses the elements to check, and compares them with the reference.
 
 #include "SpotCheck.h"
-#include "../Execution/DeviceTensor.h"
 #include "dwconv/Execution/Bindings.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <numeric>
 #include <random>
 
 using namespace mlir;
@@ -82,18 +81,6 @@ SpotCheck::SpotCheck(ArrayRef<ExpectedResult> results, int64_t spans,
   }
 }
 
-/// Returns the first element whose bytes are all poison.
-static std::optional<size_t> findPoison(const HostTensor &tensor) {
-  size_t width = getElementBytes(tensor.getType());
-  StringRef bytes = llvm::toStringRef(tensor.getBytes());
-  std::string poison(width, static_cast<char>(getPoisonByte(tensor.getType())));
-  for (size_t at = bytes.find(poison.front()); at != StringRef::npos;
-       at = bytes.find(poison.front(), at + 1))
-    if (at % width == 0 && bytes.substr(at, width) == poison)
-      return at / width;
-  return std::nullopt;
-}
-
 std::optional<std::string>
 SpotCheck::Spot::findFault(ArrayRef<uint8_t> bytes) const {
   HostTensor actual({count}, type);
@@ -108,7 +95,7 @@ SpotCheck::Spot::findFault(ArrayRef<uint8_t> bytes) const {
           sample.expected.low, sample.expected.high, value);
   // Any bits are a fair value for an integer.
   if (isFloatElement(type))
-    if (std::optional<size_t> offset = findPoison(actual))
+    if (std::optional<int64_t> offset = findPoisonedElement(actual, 0))
       return llvm::formatv("result {0} at byte {1}: expected a value, got none",
                            span.result,
                            span.offset + *offset * getElementBytes(type));

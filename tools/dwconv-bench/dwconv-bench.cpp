@@ -139,6 +139,9 @@ static llvm::Error run() {
     rows += std::max<size_t>(workload.schedules.size(), 1);
   }
 
+  // The report replaces its files, so every other refusal comes first.
+  if (llvm::Error error = checkDatabase(options))
+    return error;
   Report report(device->getInfo().name, rows);
   llvm::Error error = report.open(resultsPath, trialsPath);
   if (!error)

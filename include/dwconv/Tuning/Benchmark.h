@@ -80,6 +80,9 @@ public:
   virtual void onFailure(const Workload &workload, llvm::Error error) = 0;
 };
 
+/// Fails if the options' database cannot be read or, for tuning, written.
+llvm::Error checkDatabase(const BenchmarkOptions &options);
+
 /// Checks and times each workload, by the method in docs/tuning.md. Later
 /// workloads compile while the device runs earlier ones. Only a database that
 /// cannot be read or written is an error, which ends the run.

@@ -80,6 +80,18 @@ TEST(LayerCsv, FaultsAreLocated) {
   EXPECT_THAT(withColumn("run_time", "size"), HasSubstr("got 'size'"));
 }
 
+TEST(LayerCsv, PrintedLayersReadBack) {
+  std::vector<Layer> layers =
+      cantFail(readLayers(DWCONV_SOURCE_DIR "/bench/forms.csv"));
+  layers[0].runTime = cantFail(parseRunTimeValues("nw, taps pads"));
+  layers[0].padValue = -0.25;
+  layers[0].schedule = "strategy = direct, threads = 64";
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  printLayers(os, layers);
+  EXPECT_TRUE(cantFail(parseLayers(text, "f.csv")) == layers);
+}
+
 TEST(LayerCsv, TextStaysText) {
   std::string text;
   llvm::raw_string_ostream os(text);

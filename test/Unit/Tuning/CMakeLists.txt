@@ -1,0 +1,1 @@
+dwconv_add_gtest(TuningTest BenchmarkTest.cpp DatabaseTest.cpp LINK DWConvTuning)
