@@ -23,7 +23,7 @@ from table import group_by, markdown, number, read_rows
 REPEATS = 40
 
 
-def time_command(command: list[str], tries: int) -> float | None:
+def time_command(command: list[str], tries: int = 3) -> float | None:
     """The least wall time in milliseconds, or None if the command fails or takes minutes."""
     times = []
     for _ in range(tries):
@@ -52,8 +52,8 @@ def compile_layers(args: argparse.Namespace, flags: list[str]) -> None:
         entry: dict[str, Any] = {
             "key": get_key(row),
             "shapes": shapes,
-            "dwconv_ms": time_command([*ours, "-o", f"{stem}.dwk"], 3),
-            "iree_ms": time_command([*theirs, "-o", f"{stem}-once.vmfb"], 1),
+            "dwconv_ms": time_command([*ours, "-o", f"{stem}.dwk"]),
+            "iree_ms": time_command([*theirs, "-o", f"{stem}-once.vmfb"]),
         }
         if entry["iree_ms"] and time_command([*theirs, repeat, "-o", f"{stem}-many.vmfb"], 1):
             entry["module"] = stem.name
