@@ -55,6 +55,20 @@ static void noteProblem(const Problem &problem, std::set<std::string> &traits) {
          "views");
 }
 
+/// Few problems can take the matrix strategy, so those that can usually do.
+static ScheduleAttr drawPreferringMatrices(const Problem &problem,
+                                           TargetAttr target,
+                                           std::mt19937_64 &random) {
+  constexpr int kDraws = 5;
+  ScheduleAttr first = drawSchedule(problem, target, random);
+  for (int draw = 0; first && target.has(Feature::Matrix) && draw < kDraws;
+       ++draw)
+    if (ScheduleAttr other = drawSchedule(problem, target, random);
+        other.getStrategy() == Strategy::Matrix)
+      return other;
+  return first;
+}
+
 /// Gives each op its schedule here, so that a failure's IR shows it.
 static void attachSchedules(const Case &drawn, std::set<std::string> &traits) {
   std::mt19937_64 random(drawn.scheduleSeed);
@@ -65,7 +79,7 @@ static void attachSchedules(const Case &drawn, std::set<std::string> &traits) {
     noteProblem(*problem, traits);
     ScheduleAttr schedule;
     if (drawn.scheduleSeed)
-      schedule = drawSchedule(*problem, getTarget(op), random);
+      schedule = drawPreferringMatrices(*problem, getTarget(op), random);
     else
       for (const Candidate &best : rankSchedules(*problem, getTarget(op), 1))
         schedule = best.schedule;
