@@ -78,6 +78,9 @@ typedef enum dwconv_feature {
   /// f32 arithmetic can be asked to keep NaN, infinity and signed zero.
   DWCONV_FEATURE_PRESERVE_NAN = 1 << 3,
   DWCONV_FEATURE_COOPERATIVE_MATRIX = 1 << 4,
+  /// The driver's bounds checks can be switched off. No kernel needs this, and
+  /// all are faster with it.
+  DWCONV_FEATURE_UNCHECKED_ACCESS = 1 << 5,
 } dwconv_feature;
 
 /// A subgroup's f16[m][k] x f16[k][n] + f32[m][n].

@@ -4,6 +4,7 @@
 #include "dwconv/Dialect/Layout.h"
 #include "dwconv/Dialect/TargetSpec.h"
 #include "mlir/IR/Builders.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -42,7 +43,7 @@ LogicalResult BoxAttr::verify(ErrorFn emitError, int64_t n, int64_t c,
 
 LogicalResult ScheduleAttr::verify(ErrorFn emitError, Strategy, int64_t threads,
                                    BoxAttr tile, BoxAttr spacing, BoxAttr block,
-                                   BoxAttr unroll, int64_t split) {
+                                   BoxAttr unroll, Borders) {
   // schedule R1: outputs have no `i` axis, and taps have no `n` or `c`.
   for (BoxAttr outputs : {tile, spacing, block})
     if (outputs.getI() != 1)
@@ -56,7 +57,7 @@ LogicalResult ScheduleAttr::verify(ErrorFn emitError, Strategy, int64_t threads,
   if (spacing.getN() != 1 || spacing.getC() != 1)
     return emitError() << "expected 'spacing' to have spatial axes alone, got "
                        << spacing;
-  return verifyCounts(emitError, "a thread count", {threads, split}, kMaxCount);
+  return verifyCounts(emitError, "a thread count", threads, kMaxCount);
 }
 
 LogicalResult MatrixShapeAttr::verify(ErrorFn emitError, int64_t m, int64_t n,

@@ -66,12 +66,8 @@ InFlightDiagnostic dwconv::emitIllegalOp(Operation *op) {
 
 Type dwconv::getAccessUnit(Operation *op) {
   return TypeSwitch<Operation *, Type>(op)
-      .Case<ReadOp, WriteOp, ReadMatrixOp, WriteMatrixOp>(
-          [](auto access) { return access.getUnit(); })
+      .Case<ReadOp, WriteOp>([](auto access) { return access.getUnit(); })
       .Case([](WriteBitsOp write) { return write.getValue().getType(); })
-      .Case([](GatherMatrixOp gather) {
-        return gather.getTable().getType().getElementType();
-      })
       .Default(Type());
 }
 

@@ -33,6 +33,10 @@ def DWConv_Strategy : DWConv_Enum<"Strategy", "the shape of a kernel", [
   I32EnumCase<"Staged", 1, "staged">,
   I32EnumCase<"Matrix", 2, "matrix">]>;
 
+def DWConv_Borders : DWConv_Enum<"Borders", "how a load avoids the padding", [
+  I32EnumCase<"Select", 0, "select">,
+  I32EnumCase<"Skip", 1, "skip">]>;
+
 def DWConv_Language : DWConv_Enum<"Language", "a kernel language", [
   I32EnumCase<"SPIRV", 0, "spirv">,
   I32EnumCase<"MSL", 1, "msl">,
@@ -124,6 +128,10 @@ def DWConv_BoxAttr : DWConv_Attr<"Box", "box"> {
 class DWConv_BoxParameter<string summary>
     : DefaultValuedParameter<"BoxAttr", "BoxAttr::get($_ctxt, 1, 1, 1, 1, 1, 1)", summary>;
 
+def DWConv_BordersParameter : EnumParameter<DWConv_Borders> {
+  let defaultValue = "Borders::Select";
+}
+
 def DWConv_ScheduleAttr : DWConv_Attr<"Schedule", "schedule"> {
   let summary = "How an op's work is shared among threads";
   let description = [{
@@ -141,7 +149,7 @@ def DWConv_ScheduleAttr : DWConv_Attr<"Schedule", "schedule"> {
     DWConv_BoxParameter<"distance between a tile's outputs">:$spacing,
     DWConv_BoxParameter<"tiles given to neighboring threads">:$block,
     DWConv_BoxParameter<"taps in one pass of the window's loops">:$unroll,
-    DefaultValuedParameter<"int64_t", "1", "threads that share a tile's taps">:$split);
+    DWConv_BordersParameter:$borders);
   let assemblyFormat = "`<` struct(params) `>`";
   let genVerifyDecl = 1;
 }

@@ -25,11 +25,12 @@ def DWConv_LoadOp : DWConv_Op<"load"> {
     `zero_extend`.
 
     A false `mask` makes every result zero, whatever the memory holds. The
-    elements must lie inside the buffer even then, so no branch is needed.
+    elements must lie inside the buffer even then, so that no branch is needed,
+    unless the load is `guarded`: that reads nothing when its mask is false.
   }];
   let arguments = (ins
     Arg<DWConv_Buffer, "", [MemRead]>:$buffer, I32:$offset, Optional<I1>:$mask,
-    UnitAttr:$zero_extend);
+    UnitAttr:$zero_extend, UnitAttr:$guarded);
   let results = (outs Variadic<DWConv_Lanes>:$values);
   let assemblyFormat = [{
     $buffer `[` $offset `]` (`if` $mask^)? attr-dict `:` type($buffer) `->` type($values)
@@ -77,20 +78,16 @@ def DWConv_StoreTexelOp : DWConv_Op<"store_texel"> {
   let hasVerifier = 1;
 }
 
-def DWConv_GatherMatrixOp : DWConv_Op<"gather_matrix", [AllTypesMatch<["indices", "result"]>]> {
-  let summary = "Builds a cooperative matrix by looking each element up in a table";
+def DWConv_MakeMatrixOp : DWConv_Op<"make_matrix", [Pure]> {
+  let summary = "Builds a cooperative matrix from the elements that each thread holds";
   let description = [{
-    Element (r, c) of the result is `table[offset + indices(r, c)]`, where
-    `indices` holds small whole numbers. Which thread holds which element is
-    the driver's secret; a matrix of indices carries it along, so a banded
-    matrix can be made from one filter row without storing the band anywhere.
+    The operands are this thread's share, in the driver's order, as f32. Those
+    of an f16 matrix are rounded; legalization replaces them by i32 words that
+    hold two each.
   }];
-  let arguments = (ins
-    Arg<MemRefRankOf<[F16], [1]>, "", [MemRead]>:$table, I32:$offset, DWConv_Matrix:$indices);
+  let arguments = (ins Variadic<DWConv_Scalar>:$elements);
   let results = (outs DWConv_Matrix:$result);
-  let assemblyFormat = [{
-    $table `[` $offset `+` $indices `]` attr-dict `:` type($table) `,` type($result)
-  }];
+  let assemblyFormat = "$elements attr-dict `:` functional-type($elements, $result)";
 }
 
 #endif // DWCONV_DIALECT_KERNELOPS_TD

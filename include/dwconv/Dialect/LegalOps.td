@@ -12,8 +12,6 @@ def DWConv_Memory : MemRefRankOf<[DWConv_Element], [1]>;
 def DWConv_Unit : AnyTypeOf<[F32, F16, I32, I16, I8,
                              VectorOfLengthAndType<[2, 4], [F32, F16, I32]>]>;
 def DWConv_UnitAttr : TypeAttrOf<DWConv_Unit>;
-def DWConv_MatrixValue : Type<CPred<"::llvm::isa<::mlir::gpu::MMAMatrixType>($_self)">,
-                              "cooperative matrix", "::mlir::gpu::MMAMatrixType">;
 
 def DWConv_ReadOp : DWConv_Op<"read"> {
   let summary = "Reads one unit of a buffer";
@@ -69,34 +67,6 @@ def DWConv_PackHalvesOp : DWConv_Op<"pack_halves", [Pure]> {
   let arguments = (ins F32:$low, F32:$high);
   let results = (outs I32:$word);
   let assemblyFormat = "$low `,` $high attr-dict";
-}
-
-class DWConv_MatrixAccessOp<string mnemonic> : DWConv_Op<mnemonic> {
-  let description = [{
-    The buffer is viewed as an array of `unit`. `index` counts units, and so
-    does `stride`, which separates rows, or columns with `transpose`.
-  }];
-  dag placement = (ins DWConv_UnitAttr:$unit, I32Attr:$stride, UnitAttr:$transpose);
-}
-
-def DWConv_ReadMatrixOp : DWConv_MatrixAccessOp<"read_matrix"> {
-  let summary = "Reads a cooperative matrix";
-  let arguments = !con((ins Arg<DWConv_Memory, "", [MemRead]>:$buffer, I32:$index), placement);
-  let results = (outs DWConv_MatrixValue:$value);
-  let assemblyFormat = [{
-    $buffer `[` $index `]` `as` $unit `stride` $stride attr-dict
-    `:` type($buffer) `->` type($value)
-  }];
-}
-
-def DWConv_WriteMatrixOp : DWConv_MatrixAccessOp<"write_matrix"> {
-  let summary = "Writes a cooperative matrix";
-  let arguments = !con((ins Arg<DWConv_Memory, "", [MemWrite]>:$buffer, I32:$index,
-                            DWConv_MatrixValue:$value), placement);
-  let assemblyFormat = [{
-    $buffer `[` $index `]` `as` $unit `stride` $stride `,` $value attr-dict
-    `:` type($buffer) `,` type($value)
-  }];
 }
 
 #endif // DWCONV_DIALECT_LEGALOPS_TD

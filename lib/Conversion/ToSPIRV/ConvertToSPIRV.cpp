@@ -8,6 +8,7 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -39,22 +40,10 @@ static Type convertType(Type type) {
           .Default(Use::MatrixAcc));
 }
 
-static spirv::CooperativeMatrixLayoutKHR getLayout(bool transpose) {
-  return transpose ? spirv::CooperativeMatrixLayoutKHR::ColumnMajor
-                   : spirv::CooperativeMatrixLayoutKHR::RowMajor;
-}
-
 namespace {
 
 /// The values that stand for an op's results.
 using Results = SmallVector<Value, 2>;
-
-struct LoopRange {
-  Value start;
-  Value end;
-  Value step;
-  bool isUnsigned = false;
-};
 
 class Translator {
 public:
@@ -83,11 +72,8 @@ private:
   Value convertWidth(Value value, Type type);
   Value getId(BuiltIn builtIn, gpu::Dimension dimension);
   Value getPointer(Operation *access, Value index);
-  spirv::MemoryAccessAttr getMemoryAccess(Value buffer);
+
   Value createVariable(Type type);
-  Results buildLoop(const LoopRange &range, ValueRange initial,
-                    spirv::LoopControl control,
-                    function_ref<Results(ValueRange)> buildBody);
 
   Results visit(arith::ConstantOp op);
   Results visit(arith::IndexCastOp op) { return {get(op.getIn())}; }
@@ -114,11 +100,12 @@ private:
   Results visit(gpu::SubgroupIdOp) {
     return {globals.getBuiltIn(BuiltIn::SubgroupId, builder.getI32Type())};
   }
-  Results visit(gpu::NumSubgroupsOp) {
-    return {globals.getBuiltIn(BuiltIn::NumSubgroups, builder.getI32Type())};
+  Results visit(gpu::LaneIdOp) {
+    return {globals.getBuiltIn(BuiltIn::SubgroupLocalInvocationId,
+                               builder.getI32Type())};
   }
   Results visit(gpu::BarrierOp op);
-  Results visit(gpu::SubgroupMmaConstantMatrixOp op);
+
   Results visit(ReadOp op);
   Results visit(WriteOp op);
   Results visit(WriteBitsOp op);
@@ -126,9 +113,8 @@ private:
   Results visit(PackHalvesOp op);
   Results visit(LoadTexelOp op);
   Results visit(StoreTexelOp op);
-  Results visit(ReadMatrixOp op);
-  Results visit(WriteMatrixOp op);
-  Results visit(GatherMatrixOp op);
+  Results visit(MakeMatrixOp op);
+  Results visit(gpu::SubgroupMmaExtractThreadLocalOp op);
 
   template <typename OpT>
   Results multiplyWide(Operation *op) {
@@ -232,25 +218,16 @@ Value Translator::getPointer(Operation *access, Value index) {
                             getAccessUnit(access), index);
 }
 
-spirv::MemoryAccessAttr Translator::getMemoryAccess(Value buffer) {
-  if (!globals.usesMatrices() || !isShared(buffer))
-    return {};
-  return builder.getAttr<spirv::MemoryAccessAttr>(
-      spirv::MemoryAccess::NonPrivatePointer);
-}
-
 Results Translator::visit(ReadOp op) {
   Value unit =
-      spirv::LoadOp::create(builder, getPointer(op, get(op.getIndex())),
-                            getMemoryAccess(op.getBuffer()));
+      spirv::LoadOp::create(builder, getPointer(op, get(op.getIndex())));
   return {convertWidth(unit, op.getType())};
 }
 
 Results Translator::visit(WriteOp op) {
   Value pointer = getPointer(op, get(op.getIndex()));
   spirv::StoreOp::create(builder, pointer,
-                         convertWidth(get(op.getValue()), op.getUnit()),
-                         getMemoryAccess(op.getBuffer()), IntegerAttr());
+                         convertWidth(get(op.getValue()), op.getUnit()));
   return {};
 }
 
@@ -286,9 +263,6 @@ Results Translator::visit(StoreTexelOp op) {
 Results Translator::visit(gpu::BarrierOp) {
   MemorySemantics semantics =
       MemorySemantics::AcquireRelease | MemorySemantics::WorkgroupMemory;
-  if (globals.usesMatrices())
-    semantics = semantics | MemorySemantics::MakeAvailable |
-                MemorySemantics::MakeVisible;
   spirv::ControlBarrierOp::create(builder, Scope::Workgroup, Scope::Workgroup,
                                   semantics);
   return {};
@@ -298,25 +272,36 @@ Results Translator::visit(gpu::BarrierOp) {
 // Matrices
 //===----------------------------------------------------------------------===//
 
-Results Translator::visit(gpu::SubgroupMmaConstantMatrixOp op) {
-  return {spirv::CompositeConstructOp::create(
-      builder, convertType(op.getType()), get(op.getValue()))};
+Results Translator::visit(MakeMatrixOp op) {
+  Results elements;
+  for (Value operand : get(op.getElements())) {
+    if (operand.getType().isFloat()) {
+      elements.push_back(operand);
+      continue;
+    }
+    Value pair = spirv::BitcastOp::create(
+        builder, VectorType::get(2, builder.getF16Type()), operand);
+    elements.append({extract(pair, 0), extract(pair, 1)});
+  }
+  Value matrix = spirv::CompositeConstructOp::create(
+      builder, convertType(op.getType()), elements.front());
+  for (auto [index, element] : llvm::drop_begin(llvm::enumerate(elements)))
+    matrix = spirv::CompositeInsertOp::create(
+        builder, element, matrix, ArrayRef{static_cast<int32_t>(index)});
+  return {matrix};
 }
 
-Results Translator::visit(ReadMatrixOp op) {
-  return {spirv::KHRCooperativeMatrixLoadOp::create(
-      builder, convertType(op.getType()), getPointer(op, get(op.getIndex())),
-      getLayout(op.getTranspose()), globals.getConstant(op.getStrideAttr()),
-      getMemoryAccess(op.getBuffer()), IntegerAttr())};
+Results Translator::visit(gpu::SubgroupMmaExtractThreadLocalOp op) {
+  std::optional<SmallVector<int64_t>> index =
+      getConstantIntValues(getAsOpFoldResult(op.getIndices()));
+  if (!index || index->size() != 1)
+    return refuse(op);
+  return {extract(get(op.getMatrix()), index->front())};
 }
 
-Results Translator::visit(WriteMatrixOp op) {
-  spirv::KHRCooperativeMatrixStoreOp::create(
-      builder, getPointer(op, get(op.getIndex())), get(op.getValue()),
-      getLayout(op.getTranspose()), globals.getConstant(op.getStrideAttr()),
-      getMemoryAccess(op.getBuffer()), IntegerAttr());
-  return {};
-}
+//===----------------------------------------------------------------------===//
+// Control flow
+//===----------------------------------------------------------------------===//
 
 Value Translator::createVariable(Type type) {
   constexpr auto kStorage = spirv::StorageClass::Function;
@@ -325,36 +310,6 @@ Value Translator::createVariable(Type type) {
                                    kStorage, Value());
 }
 
-// Only the driver knows how many elements a thread holds, so it unrolls the
-// loop. Only a variable can be indexed by the loop's counter.
-Results Translator::visit(GatherMatrixOp op) {
-  Type type = convertType(op.getType());
-  Value indices = createVariable(type);
-  Value result = createVariable(type);
-  spirv::StoreOp::create(builder, indices, get(op.getIndices()));
-  Value length = spirv::KHRCooperativeMatrixLengthOp::create(builder, type);
-  buildLoop(
-      {globals.getConstant(0), length, globals.getConstant(1)}, {},
-      spirv::LoopControl::Unroll, [&](ValueRange counter) {
-        Value index = spirv::ConvertFToSOp::create(
-            builder, builder.getI32Type(),
-            spirv::LoadOp::create(builder, spirv::AccessChainOp::create(
-                                               builder, indices, counter)));
-        index = spirv::IAddOp::create(builder, get(op.getOffset()), index);
-        Value element = spirv::LoadOp::create(builder, getPointer(op, index),
-                                              getMemoryAccess(op.getTable()));
-        spirv::StoreOp::create(
-            builder, spirv::AccessChainOp::create(builder, result, counter),
-            element);
-        return Results();
-      });
-  return {spirv::LoadOp::create(builder, result)};
-}
-
-//===----------------------------------------------------------------------===//
-// Control flow
-//===----------------------------------------------------------------------===//
-
 static Block *addBlock(Region &region, TypeRange types = {}) {
   Block &block = region.emplaceBlock();
   for (Type type : types)
@@ -362,14 +317,11 @@ static Block *addBlock(Region &region, TypeRange types = {}) {
   return &block;
 }
 
-/// `buildBody` takes the counter and the carried values, and returns the
-/// latter.
-Results Translator::buildLoop(const LoopRange &range, ValueRange initial,
-                              spirv::LoopControl control,
-                              function_ref<Results(ValueRange)> buildBody) {
-  auto loop = spirv::LoopOp::create(builder, TypeRange(), control);
-  Results state = {range.start};
-  llvm::append_range(state, initial);
+Results Translator::visit(scf::ForOp op) {
+  auto loop =
+      spirv::LoopOp::create(builder, TypeRange(), spirv::LoopControl::None);
+  Results state = {get(op.getLowerBound())};
+  llvm::append_range(state, get(op.getInitArgs()));
   Block *entry = addBlock(loop.getBody());
   Block *header = addBlock(loop.getBody(), ValueRange(state).getTypes());
   Block *body = addBlock(loop.getBody());
@@ -380,18 +332,19 @@ Results Translator::buildLoop(const LoopRange &range, ValueRange initial,
   builder.setInsertionPointToEnd(entry);
   spirv::BranchOp::create(builder, header, state);
   builder.setInsertionPointToEnd(header);
-  Value more =
-      range.isUnsigned
-          ? Value(spirv::ULessThanOp::create(builder, counter, range.end))
-          : spirv::SLessThanOp::create(builder, counter, range.end);
+  Value end = get(op.getUpperBound());
+  Value more = op.getUnsignedCmp()
+                   ? Value(spirv::ULessThanOp::create(builder, counter, end))
+                   : spirv::SLessThanOp::create(builder, counter, end);
   spirv::BranchConditionalOp::create(builder, more, body, ValueRange(), exit,
                                      ValueRange());
   builder.setInsertionPointToEnd(body);
-  state = buildBody(header->getArguments());
+  map(op.getBody()->getArguments(), header->getArguments());
+  state = translate(*op.getBody());
   spirv::BranchOp::create(builder, latch);
   builder.setInsertionPointToEnd(latch);
   state.insert(state.begin(),
-               spirv::IAddOp::create(builder, counter, range.step));
+               spirv::IAddOp::create(builder, counter, get(op.getStep())));
   spirv::BranchOp::create(builder, header, state);
   builder.setInsertionPointToEnd(exit);
   spirv::MergeOp::create(builder);
@@ -407,16 +360,6 @@ Results Translator::buildLoop(const LoopRange &range, ValueRange initial,
   return llvm::map_to_vector<2>(variables, [&](Value variable) -> Value {
     return spirv::LoadOp::create(builder, variable);
   });
-}
-
-Results Translator::visit(scf::ForOp op) {
-  LoopRange range{get(op.getLowerBound()), get(op.getUpperBound()),
-                  get(op.getStep()), op.getUnsignedCmp()};
-  return buildLoop(range, get(op.getInitArgs()), spirv::LoopControl::None,
-                   [&](ValueRange state) {
-                     map(op.getBody()->getArguments(), state);
-                     return translate(*op.getBody());
-                   });
 }
 
 Results Translator::visit(scf::IfOp op) {
@@ -472,11 +415,10 @@ Results Translator::translate(Operation *op) {
       .Case<arith::ConstantOp, arith::IndexCastOp, arith::IndexCastUIOp,
             arith::SelectOp, arith::MulSIExtendedOp, arith::MulUIExtendedOp,
             vector::ExtractOp, vector::BroadcastOp, scf::ForOp, scf::IfOp,
-            gpu::ThreadIdOp, gpu::BlockIdOp, gpu::SubgroupIdOp,
-            gpu::NumSubgroupsOp, gpu::BarrierOp,
-            gpu::SubgroupMmaConstantMatrixOp, ReadOp, WriteOp, WriteBitsOp,
-            UnpackHalvesOp, PackHalvesOp, LoadTexelOp, StoreTexelOp,
-            ReadMatrixOp, WriteMatrixOp, GatherMatrixOp>(
+            gpu::ThreadIdOp, gpu::BlockIdOp, gpu::SubgroupIdOp, gpu::LaneIdOp,
+            gpu::BarrierOp, gpu::SubgroupMmaExtractThreadLocalOp, ReadOp,
+            WriteOp, WriteBitsOp, UnpackHalvesOp, PackHalvesOp, LoadTexelOp,
+            StoreTexelOp, MakeMatrixOp>(
           [&](auto known) { return visit(known); })
       .Default([&](Operation *other) { return refuse(other); });
 }

@@ -69,7 +69,7 @@ Value Globals::getBuiltIn(spirv::BuiltIn builtIn, Type type) {
   if (cached)
     return cached;
   if (builtIn == spirv::BuiltIn::SubgroupId ||
-      builtIn == spirv::BuiltIn::NumSubgroups)
+      builtIn == spirv::BuiltIn::SubgroupLocalInvocationId)
     capabilities.insert(Capability::GroupNonUniform);
   StringRef name = spirv::stringifyBuiltIn(builtIn);
   spirv::GlobalVariableOp variable = declare(name, type, StorageClass::Input);

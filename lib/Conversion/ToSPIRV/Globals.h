@@ -18,8 +18,7 @@ public:
 
   /// A builder for the function's first block, which dominates the body.
   OpBuilder &getPrologue() { return prologue; }
-  /// Cooperative matrices need Vulkan's memory model, in which barriers and
-  /// shared accesses must say what the older model implies.
+  /// Cooperative matrices need Vulkan's memory model.
   bool usesMatrices() const { return hasMatrices; }
 
   Value getConstant(TypedAttr value);

@@ -125,6 +125,8 @@ void Capabilities::readFeatures(const Api &api, VkPhysicalDevice physical,
     link(offered.head, offered.arithmetic);
   if (offers(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME))
     link(offered.head, offered.statistics);
+  if (offers(VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME))
+    link(offered.head, offered.robustness);
   // Matrix kernels are SPIR-V 1.6, which takes Vulkan 1.3.
   if (apiVersion >= VK_API_VERSION_1_3 &&
       offers(VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME)) {
@@ -140,6 +142,8 @@ void Capabilities::readFeatures(const Api &api, VkPhysicalDevice physical,
     info.features |= DWCONV_FEATURE_STORAGE8;
   if (offered.arithmetic.shaderFloat16)
     info.features |= DWCONV_FEATURE_FLOAT16;
+  if (offered.robustness.pipelineRobustness)
+    info.features |= DWCONV_FEATURE_UNCHECKED_ACCESS;
   // Vulkan 1.3 guarantees the memory model and the control of subgroups.
   if (offered.matrix.cooperativeMatrix)
     info.features |= DWCONV_FEATURE_COOPERATIVE_MATRIX;
@@ -180,6 +184,11 @@ void Capabilities::enableFeatures(const FeatureChain &offered) {
   if (enabled.arithmetic.shaderFloat16 || enabled.arithmetic.shaderInt8) {
     link(enabled.head, enabled.arithmetic);
     require(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME, VK_API_VERSION_1_2);
+  }
+  if (info.features & DWCONV_FEATURE_UNCHECKED_ACCESS) {
+    enabled.robustness.pipelineRobustness = VK_TRUE;
+    link(enabled.head, enabled.robustness);
+    require(VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME);
   }
   if (info.features & DWCONV_FEATURE_PRESERVE_NAN)
     require(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME, VK_API_VERSION_1_2);

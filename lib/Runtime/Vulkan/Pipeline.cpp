@@ -165,6 +165,15 @@ Status VulkanPipeline::compile(const VulkanDevice &device,
     if (capabilities.canRequireSubgroupSize)
       link(info.stage, subgroup);
   }
+  // NVIDIA's driver checks the bounds of every access unless it is told not to.
+  constexpr auto kUnchecked =
+      VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT;
+  VkPipelineRobustnessCreateInfoEXT robustness{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT,
+      .storageBuffers = kUnchecked,
+      .uniformBuffers = kUnchecked};
+  if (capabilities.enabled.robustness.pipelineRobustness)
+    link(info, robustness);
   bool wantStatistics = capabilities.enabled.statistics.pipelineExecutableInfo;
   if (wantStatistics)
     info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;

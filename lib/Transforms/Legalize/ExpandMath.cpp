@@ -2,6 +2,7 @@
 
 #include "Elementary.h"
 #include "dwconv/Transforms/Legalize/Passes.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 #include <cmath>

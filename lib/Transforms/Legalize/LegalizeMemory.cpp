@@ -4,6 +4,7 @@
 #include "Units.h"
 #include "Words.h"
 #include "dwconv/Transforms/Legalize/Passes.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::dwconv {
@@ -37,13 +38,10 @@ public:
 
 private:
   Placement place(Value buffer, Value offset, int64_t bytes);
-  Value getOffset(Value index);
-  template <typename OpT>
-  std::pair<Placement, uint32_t> placeMatrix(OpT op, Value buffer);
+  Value read(LoadOp load, const Placement &at, int64_t number);
   void legalize(LoadOp load);
   void legalize(StoreOp store);
-  void legalize(gpu::SubgroupMmaLoadMatrixOp load);
-  void legalize(gpu::SubgroupMmaStoreMatrixOp store);
+  void legalize(MakeMatrixOp make);
 
   gpu::GPUFuncOp kernel;
   KernelBuilder builder;
@@ -73,20 +71,40 @@ Placement MemoryLegalizer::place(Value buffer, Value offset, int64_t bytes) {
   return placement;
 }
 
+/// Reads one of the units of `load`, or zero if it is masked off.
+Value MemoryLegalizer::read(LoadOp load, const Placement &at, int64_t number) {
+  Type type = getRegisterType(at.unit);
+  Value index = at.index + static_cast<double>(number);
+  auto buildRead = [&](OpBuilder &in) -> Value {
+    return ReadOp::create(in, builder.getLoc(), type, load.getBuffer(), index,
+                          at.unit);
+  };
+  Value value;
+  if (load.getMask() && load.getGuarded()) {
+    Value zero = builder.constant(type, 0);
+    value = scf::IfOp::create(
+                builder, load.getMask(),
+                [&](OpBuilder &in, Location loc) {
+                  scf::YieldOp::create(in, loc, buildRead(in));
+                },
+                [&](OpBuilder &in, Location loc) {
+                  scf::YieldOp::create(in, loc, zero);
+                })
+                .getResult(0);
+  } else {
+    value = buildRead(builder);
+    if (load.getMask())
+      value = select(builder.term(load.getMask()), builder.term(value), 0);
+  }
+  return at.firstBit ? builder.term(value) >> *at.firstBit : value;
+}
+
 void MemoryLegalizer::legalize(LoadOp load) {
   Placement at =
       place(load.getBuffer(), load.getOffset(), getAccessBytes(load));
   SmallVector<Value> values;
-  for (int64_t i = 0; i < at.numUnits; ++i) {
-    Term value = builder.term(
-        ReadOp::create(builder, getRegisterType(at.unit), load.getBuffer(),
-                       at.index + static_cast<double>(i), at.unit));
-    if (at.firstBit)
-      value = value >> *at.firstBit;
-    if (load.getMask())
-      value = select(builder.term(load.getMask()), value, 0);
-    values.push_back(value);
-  }
+  for (int64_t number = 0; number < at.numUnits; ++number)
+    values.push_back(read(load, at, number));
   builder.replace(load,
                   at.isPacked
                       ? codec.unpack(load, builder.split(values))
@@ -97,7 +115,9 @@ void MemoryLegalizer::legalize(StoreOp store) {
   int64_t bytes = getAccessBytes(store);
   Placement at = place(store.getBuffer(), store.getOffset(), bytes);
   SmallVector<Value> values = builder.regroup(
-      at.isPacked ? codec.pack(store) : SmallVector<Value>(store.getValues()),
+      at.isPacked ? codec.pack(store.getValues(),
+                               store.getBuffer().getType().getElementType())
+                  : SmallVector<Value>(store.getValues()),
       getLaneCount(at.unit));
   if (at.firstBit) {
     Term mask = llvm::maskTrailingOnes<uint32_t>(8 * bytes) << *at.firstBit;
@@ -111,45 +131,18 @@ void MemoryLegalizer::legalize(StoreOp store) {
   store.erase();
 }
 
-Value MemoryLegalizer::getOffset(Value index) {
-  if (auto cast = index.getDefiningOp<arith::IndexCastOp>())
-    return cast.getIn();
-  return builder.term(index).convert<arith::IndexCastOp>(builder.getI32Type());
-}
-
-/// Returns a matrix's placement, and its stride in units.
-template <typename OpT>
-std::pair<Placement, uint32_t> MemoryLegalizer::placeMatrix(OpT op,
-                                                            Value buffer) {
-  Value offset = getOffset(op.getIndices().front());
-  Placement at = place(buffer, offset, getAccessBytes(op));
-  int64_t rowBytes = op.getLeadDimension().getSExtValue() *
-                     getByteSize(getElementTypeOrSelf(buffer));
-  return {at, rowBytes / getByteSize(at.unit)};
-}
-
-void MemoryLegalizer::legalize(gpu::SubgroupMmaLoadMatrixOp load) {
-  auto [at, stride] = placeMatrix(load, load.getSrcMemref());
-  builder.replace(load,
-                  ReadMatrixOp::create(builder, load.getType(),
-                                       load.getSrcMemref(), at.index, at.unit,
-                                       stride, !!load.getTransposeAttr())
-                      .getValue());
-}
-
-void MemoryLegalizer::legalize(gpu::SubgroupMmaStoreMatrixOp store) {
-  auto [at, stride] = placeMatrix(store, store.getDstMemref());
-  WriteMatrixOp::create(builder, store.getDstMemref(), at.index, store.getSrc(),
-                        at.unit, stride, !!store.getTransposeAttr());
-  store.erase();
+void MemoryLegalizer::legalize(MakeMatrixOp make) {
+  Type element = make.getType().getElementType();
+  if (element.isF16() &&
+      llvm::all_of(make.getOperandTypes(), llvm::IsaPred<FloatType>))
+    make->setOperands(codec.pack(make.getElements(), element));
 }
 
 // Going forward lets a store see which words its values were unpacked from.
 void MemoryLegalizer::run() {
   kernel.walk([&](Operation *op) {
-    TypeSwitch<Operation *>(op)
-        .Case<LoadOp, StoreOp, gpu::SubgroupMmaLoadMatrixOp,
-              gpu::SubgroupMmaStoreMatrixOp>([&](auto access) {
+    TypeSwitch<Operation *>(op).Case<LoadOp, StoreOp, MakeMatrixOp>(
+        [&](auto access) {
           builder.moveBefore(op);
           legalize(access);
         });
@@ -166,10 +159,6 @@ static LogicalResult verifyMatrixSupport(gpu::GPUFuncOp kernel) {
            << "expected a language with the feature matrix, got "
            << stringifyLanguage(language);
   Feature needed = Feature::Matrix | Feature::Float16;
-  kernel.walk([&](GatherMatrixOp gather) {
-    if (!isShared(gather.getTable()))
-      needed = needed | Feature::Storage16;
-  });
   if (!target.has(needed))
     return emitError(kernel.getLoc())
            << "expected a target with the features " << stringifyFeature(needed)

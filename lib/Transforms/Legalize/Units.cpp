@@ -4,8 +4,6 @@
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 
-#include <numeric>
-
 using namespace mlir;
 using namespace mlir::dwconv;
 
@@ -15,22 +13,11 @@ static int64_t getElementBytes(Value buffer) {
   return getByteSize(getElementTypeOrSelf(buffer));
 }
 
-static int64_t getRowAlignment(Value buffer, const APInt &leadDimension) {
-  return std::gcd(leadDimension.getSExtValue() * getElementBytes(buffer),
-                  kMaxAccessBytes);
-}
-
 int64_t dwconv::getAccessBytes(LoadOp load) {
   return load.getNumElements() * getElementBytes(load.getBuffer());
 }
 int64_t dwconv::getAccessBytes(StoreOp store) {
   return store.getNumElements() * getElementBytes(store.getBuffer());
-}
-int64_t dwconv::getAccessBytes(gpu::SubgroupMmaLoadMatrixOp load) {
-  return getRowAlignment(load.getSrcMemref(), load.getLeadDimension());
-}
-int64_t dwconv::getAccessBytes(gpu::SubgroupMmaStoreMatrixOp store) {
-  return getRowAlignment(store.getDstMemref(), store.getLeadDimension());
 }
 
 UnitChooser::UnitChooser(gpu::GPUFuncOp kernel) : target(getTarget(kernel)) {
@@ -44,14 +31,9 @@ UnitChooser::UnitChooser(gpu::GPUFuncOp kernel) : target(getTarget(kernel)) {
       continue;
     for (Operation *user : buffer.getUsers())
       TypeSwitch<Operation *>(user)
-          .Case<LoadOp, gpu::SubgroupMmaLoadMatrixOp,
-                gpu::SubgroupMmaStoreMatrixOp>(
-              [&](auto op) { note(buffer, getAccessBytes(op), false); })
+          .Case([&](LoadOp op) { note(buffer, getAccessBytes(op), false); })
           .Case([&](StoreOp op) {
             note(buffer, getAccessBytes(op), op.getNumElements() == 1);
-          })
-          .Case([&](GatherMatrixOp) {
-            note(buffer, getElementBytes(buffer), true);
           });
   }
 }

@@ -38,8 +38,6 @@ private:
 /// rows are aligned to.
 int64_t getAccessBytes(LoadOp load);
 int64_t getAccessBytes(StoreOp store);
-int64_t getAccessBytes(gpu::SubgroupMmaLoadMatrixOp load);
-int64_t getAccessBytes(gpu::SubgroupMmaStoreMatrixOp store);
 
 } // namespace mlir::dwconv
 

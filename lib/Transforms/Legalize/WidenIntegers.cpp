@@ -3,6 +3,7 @@
 
 #include "KernelBuilder.h"
 #include "dwconv/Transforms/Legalize/Passes.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace mlir::dwconv {
 #define GEN_PASS_DEF_WIDENINTEGERSPASS
@@ -24,14 +25,6 @@ static bool isKernelType(Type type) {
   if (type.isSignlessInteger())
     return type.getIntOrFloatBitWidth() - 1 < kWordBits;
   return isa<Float32Type, IndexType, gpu::MMAMatrixType>(type);
-}
-
-/// Whether `op` is a constant that only fills matrices, and so may be f16.
-static bool fillsMatrices(Operation *op) {
-  return isa<arith::ConstantOp>(op) &&
-         llvm::all_of(op->getUsers(),
-                      llvm::IsaPred<gpu::SubgroupMmaConstantMatrixOp>) &&
-         op->getResult(0).getType().isF16();
 }
 
 /// Returns the bits in a lane of an integer type, and 32 for any other type.
@@ -235,7 +228,7 @@ void WidenIntegersPass::runOnOperation() {
         [&](Operation *op) { ops.push_back(op); });
     for (Operation *op : ops)
       for (Type type : op->getResultTypes())
-        if (!isKernelType(type) && !fillsMatrices(op)) {
+        if (!isKernelType(type)) {
           emitError(op->getLoc())
               << "expected f32 or an integer of at most 32 bits, alone or in a "
                  "vector of 2 or 4, got "

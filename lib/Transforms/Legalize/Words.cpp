@@ -117,9 +117,8 @@ Value WordCodec::assemble(ArrayRef<Field> fields, int64_t bits) {
   return word;
 }
 
-SmallVector<Value> WordCodec::pack(StoreOp store) {
-  Type element = store.getBuffer().getType().getElementType();
-  SmallVector<Value> lanes = builder.split(store.getValues());
+SmallVector<Value> WordCodec::pack(ValueRange values, Type element) {
+  SmallVector<Value> lanes = builder.split(values);
   SmallVector<Field> fields;
   for (Value lane : lanes)
     if (std::optional<Field> field = findField(lane, element))
@@ -136,7 +135,7 @@ SmallVector<Value> WordCodec::pack(StoreOp store) {
     return words;
   }
   if (!isCopy)
-    fields = narrow(store.getValues(), element);
+    fields = narrow(values, element);
   int64_t bits = element.getIntOrFloatBitWidth();
   int64_t perWord = std::min(kWordBits / bits, std::ssize(fields));
   for (ArrayRef<Field> rest = fields; !rest.empty();

@@ -15,9 +15,9 @@ public:
   /// Returns the results of `load`, given the words that it read.
   SmallVector<Value> unpack(LoadOp load, ArrayRef<Value> words);
 
-  /// Returns the words that hold the values of `store`, with any spare bits
+  /// Returns the words that hold `values` as `element`s, with any spare bits
   /// zero. If the values are all as they were unpacked, their bits are copied.
-  SmallVector<Value> pack(StoreOp store);
+  SmallVector<Value> pack(ValueRange values, Type element);
 
 private:
   /// An element's bits, which start at bit `position` of `word`.

@@ -37,6 +37,13 @@ static void vary(Schedules &schedules, Box Schedule::*box, Axis axis,
        [&](Schedule &schedule) -> int64_t & { return (schedule.*box)[axis]; });
 }
 
+static int64_t &getThreads(Schedule &schedule) { return schedule.threads; }
+
+static void varyBorders(Schedules &schedules) {
+  for (size_t index : llvm::seq(schedules.size()))
+    schedules.emplace_back(schedules[index]).borders = Borders::Skip;
+}
+
 /// Of `counts`, those that cut `extent` into parts with little left idle.
 static Counts keepEconomical(ArrayRef<int64_t> counts, int64_t extent) {
   Counts kept = {1};
@@ -195,8 +202,8 @@ Schedules mlir::dwconv::listArrangements(const Problem &typical,
     if (channels == 1 || channels == tiles[Axis::Channel])
       direct.pop_back();
   }
-  vary(direct, listThreadCounts({32, 64, 128, 256}, target),
-       [](Schedule &schedule) -> int64_t & { return schedule.threads; });
+  vary(direct, listThreadCounts({64, 128, 256}, target), getThreads);
+  varyBorders(direct);
 
   Schedules staged = {tile};
   staged.front().strategy = Strategy::Staged;
@@ -225,68 +232,76 @@ Schedules mlir::dwconv::listArrangements(const Problem &typical,
   return direct;
 }
 
-Schedules mlir::dwconv::listMatrixSchedules(const Problem &problem,
-                                            TargetAttr target) {
-  if (findMatrixFault(problem, target) || findStagingFault(problem))
-    return {};
-  const Box &extents = problem.output.extents;
-  MatrixShapeAttr shape = target.getMatrix();
-  bool isGrouped = problem.getTaps()[Axis::GroupInput] > 1;
-  bool isChannelLast = getAdjacentAxis(problem.input) == Axis::Channel ||
-                       getAdjacentAxis(problem.output) == Axis::Channel;
-  auto listParts = [&](Axis axis, ArrayRef<int64_t> limits, int64_t step) {
-    int64_t extent = std::max<int64_t>(extents[axis], 1);
-    return sortUnique(llvm::map_to_vector(limits, [&](int64_t limit) {
-      return std::min(extent,
-                      ceilDiv(ceilDiv(extent, ceilDiv(extent, limit)), step) *
-                          step);
-    }));
-  };
-
-  Schedules schedules = {{.strategy = Strategy::Matrix}};
-  if (isGrouped) {
-    vary(schedules, &Schedule::block, Axis::Channel,
-         {shape.getN(), 2 * shape.getN(), 4 * shape.getN()});
-    vary(schedules, &Schedule::block, Axis::Width,
-         listParts(Axis::Width, {16, 32, 64}, 1));
-    vary(schedules, &Schedule::block, Axis::Height,
-         listParts(Axis::Height, {2, 4, 8, 16}, 1));
-  } else {
-    vary(schedules, &Schedule::block, Axis::Channel,
-         isChannelLast ? Counts{4, 8}
-                       : sortUnique({1, problem.multiplier == 2 ? 2 : 1}));
-    vary(schedules, &Schedule::block, Axis::Width,
-         listParts(Axis::Width,
-                   extents[Axis::Height] > 1 ? Counts{32, 64, 128}
-                                             : Counts{64, 128, 256},
-                   shape.getN()));
-    vary(schedules, &Schedule::block, Axis::Height,
-         listParts(Axis::Height, {16, 32, 64}, shape.getM()));
-  }
-  vary(schedules, &Schedule::block, Axis::Batch,
-       listParts(Axis::Batch, {1, 2, 4, 8, 16, 32}, 1));
-  // The sums alone must leave room in workgroup memory, and fill some matrices.
-  llvm::erase_if(schedules, [&](const Schedule &schedule) {
-    int64_t outputs = getVolume(schedule.block);
-    bool canGrow = schedule.block[Axis::Batch] < extents[Axis::Batch];
-    return outputs * 6 > target.getMaxSharedBytes() ||
-           (canGrow && outputs < 512);
-  });
-  vary(schedules, &Schedule::tile, Axis::Height, {1, 2, 4});
-  vary(schedules, &Schedule::tile, Axis::Width, {1, 2, 4});
-
-  Schedules kept;
-  for (Schedule &schedule : schedules) {
-    int64_t columns = ceilDiv(
-        schedule.block[isGrouped ? Axis::Channel : Axis::Width], shape.getN());
-    if (schedule.tile[Axis::Width] >= 2 * columns)
-      continue;
-    int64_t rows = problem.getTaps()[Axis::Height];
-    schedule.unroll[Axis::Height] = rows <= 13 ? rows : 1;
-    for (int64_t subgroups : {2, 4, 8}) {
-      schedule.threads = subgroups * target.getSubgroupSize();
-      kept.push_back(schedule);
+/// Ways to spread a subgroup's tiles over `counts` of them with few left idle.
+static SmallVector<Box> listMatrixBlocks(const Box &counts, int64_t rows) {
+  SmallVector<std::pair<int64_t, Box>> blocks;
+  for (int64_t across = 1; across <= rows; across *= 2) {
+    for (int64_t down = 1; across * down <= rows; down *= 2) {
+      Box block(1);
+      block[Axis::Width] = across;
+      block[Axis::Height] = down;
+      block[Axis::Batch] = rows / across / down;
+      int64_t subgroups = 1;
+      for (Axis axis : kAxes)
+        subgroups *= ceilDiv(counts[axis], block[axis]);
+      blocks.emplace_back(subgroups, block);
     }
   }
-  return kept;
+  int64_t fewest = llvm::min_element(blocks)->first;
+  llvm::erase_if(
+      blocks, [&](const auto &block) { return block.first * 5 > fewest * 6; });
+  // Keep the block that is most compact, and the one most spread over images.
+  auto [compact, spread] =
+      std::minmax_element(blocks.begin(), blocks.end(), llvm::less_second());
+  return compact == spread ? SmallVector<Box>{compact->second}
+                           : SmallVector<Box>{compact->second, spread->second};
+}
+
+Schedules mlir::dwconv::listMatrixSchedules(const Problem &problem,
+                                            const Problem &typical,
+                                            TargetAttr target) {
+  if (findMatrixFault(problem, target))
+    return {};
+  const Box &extents = typical.output.extents;
+  int64_t columns = target.getMatrix().getN();
+  Schedules tiles = {{.strategy = Strategy::Matrix}};
+  if (getMatrixAxis(problem) == Axis::Channel) {
+    vary(tiles, &Schedule::tile, Axis::Channel, {columns});
+    vary(tiles, &Schedule::tile, Axis::Width,
+         keepEconomical({2, 4, 7}, extents[Axis::Width]));
+  } else {
+    Counts widths =
+        keepEconomical({2, 3, 4, 8}, ceilDiv(extents[Axis::Width], columns));
+    for (int64_t &width : widths)
+      width *= columns;
+    vary(tiles, &Schedule::tile, Axis::Width, widths);
+    bool isChannelLast = getAdjacentAxis(problem.input) == Axis::Channel;
+    vary(tiles, &Schedule::tile, Axis::Channel,
+         isChannelLast ? Counts{2, 4, 8}
+                       : sortUnique({1, problem.multiplier == 2 ? 2 : 1}));
+  }
+  int64_t height = extents[Axis::Height];
+  vary(tiles, &Schedule::tile, Axis::Height,
+       keepEconomical(
+           {2, 3, 4, 6, 7, 8, 11, 12, 14, 16, std::min<int64_t>(height, 28)},
+           height));
+  int64_t rows = problem.getTaps()[Axis::Height];
+  vary(tiles, &Schedule::unroll, Axis::Height,
+       rows <= 13 ? Counts{rows} : Counts{2, 4, 8});
+  vary(
+      tiles,
+      listThreadCounts(
+          {target.getSubgroupSize() * 2, target.getSubgroupSize() * 4}, target),
+      getThreads);
+  varyBorders(tiles);
+
+  Schedules schedules;
+  for (const Schedule &tile : tiles) {
+    Box counts(1);
+    for (Axis axis : {Axis::Batch, Axis::Height, Axis::Width})
+      counts[axis] = ceilDiv(extents[axis], tile.tile[axis]);
+    for (const Box &block : listMatrixBlocks(counts, target.getMatrix().getM()))
+      schedules.emplace_back(tile).block = block;
+  }
+  return schedules;
 }

@@ -19,6 +19,7 @@ SmallVector<Schedule, 0> listArrangements(const Problem &typical,
                                           TargetAttr target);
 
 SmallVector<Schedule, 0> listMatrixSchedules(const Problem &problem,
+                                             const Problem &typical,
                                              TargetAttr target);
 
 } // namespace mlir::dwconv

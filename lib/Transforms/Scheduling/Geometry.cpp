@@ -11,14 +11,15 @@ using namespace mlir::dwconv;
 Schedule Schedule::fromAttr(ScheduleAttr attr) {
   return {attr.getStrategy(),     attr.getThreads(),
           toBox(attr.getTile()),  toBox(attr.getSpacing()),
-          toBox(attr.getBlock()), toBox(attr.getUnroll())};
+          toBox(attr.getBlock()), toBox(attr.getUnroll()),
+          attr.getBorders()};
 }
 
 ScheduleAttr Schedule::toAttr(MLIRContext *context) const {
   return ScheduleAttr::get(context, strategy, threads, toBoxAttr(context, tile),
                            toBoxAttr(context, spacing),
                            toBoxAttr(context, block),
-                           toBoxAttr(context, unroll), 1);
+                           toBoxAttr(context, unroll), borders);
 }
 
 int64_t mlir::dwconv::getVolume(const Box &box) {

@@ -11,8 +11,8 @@ using namespace mlir::dwconv;
 using Fault = std::optional<std::string>;
 
 static constexpr int64_t kMaxTileOutputs = 512;
-static constexpr int64_t kMaxTileMatrices = 16;
-static constexpr int64_t kMaxUnrolledProducts = 1024;
+static constexpr int64_t kMaxTileMatrices = 128;
+static constexpr int64_t kMaxUnrolledProducts = 2048;
 static constexpr int64_t kTexelLanes = 4;
 
 static Fault atMost(int64_t value, int64_t limit, const Twine &what) {
@@ -55,7 +55,8 @@ Box mlir::dwconv::getUnrolledTaps(const Problem &problem,
 }
 
 int64_t mlir::dwconv::countWorkgroups(const Box &extents,
-                                      const Schedule &schedule) {
+                                      const Schedule &schedule,
+                                      TargetAttr target) {
   Box counts;
   for (Axis axis : kAxes) {
     if (schedule.strategy == Strategy::Direct) {
@@ -65,16 +66,15 @@ int64_t mlir::dwconv::countWorkgroups(const Box &extents,
       int64_t block = std::clamp<int64_t>(tiles, 1, schedule.block[axis]);
       counts[axis] = ceilDiv(tiles, block) * block;
     } else {
-      int64_t box =
-          schedule.block[axis] *
-          (schedule.strategy == Strategy::Staged ? schedule.tile[axis] : 1);
-      counts[axis] = ceilDiv(extents[axis], box);
+      counts[axis] = ceilDiv(extents[axis], getStagedBox(schedule)[axis]);
     }
   }
-  int64_t count = getVolume(counts);
-  return schedule.strategy == Strategy::Direct
-             ? llvm::divideCeilSigned(count, schedule.threads)
-             : count;
+  // What was counted are threads, workgroups or subgroups.
+  int64_t perWorkgroup =
+      schedule.strategy == Strategy::Staged ? 1 : schedule.threads;
+  if (schedule.strategy == Strategy::Matrix)
+    perWorkgroup = ceilDiv(schedule.threads, target.getSubgroupSize());
+  return llvm::divideCeilSigned(getVolume(counts), perWorkgroup);
 }
 
 /// The iterations that a thread's loops over a window take, counted as lavapipe
@@ -172,53 +172,43 @@ static Fault findStagedFault(const Problem &problem, const Schedule &schedule,
 static Fault findMatrixScheduleFault(const Problem &problem,
                                      const Schedule &schedule,
                                      TargetAttr target) {
-  if (Fault fault =
-          getFirst({findMatrixFault(problem, target), findStagingFault(problem),
-                    findCoordinateFault(problem, schedule.block)}))
+  if (Fault fault = findMatrixFault(problem, target))
     return fault;
   MatrixShapeAttr shape = target.getMatrix();
-  int64_t matrices = schedule.tile[Axis::Height] * schedule.tile[Axis::Width];
-  if (getVolume(schedule.tile) != matrices || schedule.spacing != Box(1))
-    return "expected a tile of matrices along 'h' and 'w' with no spacing, got "
-           "other axes";
+  Axis columnAxis = getMatrixAxis(problem);
   if (schedule.threads % target.getSubgroupSize() != 0)
     return ("expected whole subgroups of " + Twine(target.getSubgroupSize()) +
             " threads, got " + Twine(schedule.threads))
         .str();
-  int64_t tileWidth = schedule.tile[Axis::Width] * shape.getN();
-  if (problem.getTaps()[Axis::GroupInput] > 1 &&
-      schedule.block[Axis::Channel] % tileWidth != 0)
-    return ("expected a block of whole tiles of " + Twine(tileWidth) +
-            " channels, got " + Twine(schedule.block[Axis::Channel]))
+  if (schedule.tile[columnAxis] % shape.getN() != 0 ||
+      schedule.tile[Axis::Batch] * schedule.tile[Axis::Depth] != 1 ||
+      schedule.spacing != Box(1))
+    return ("expected a tile of whole matrices of " + Twine(shape.getN()) +
+            " along '" + stringifyAxis(columnAxis) +
+            "', with no 'n', 'd' or spacing, got another")
         .str();
-  // These bound the work of planning.
-  int64_t window = getInputSpan(problem, Axis::Width, 1) *
-                   getInputSpan(problem, Axis::Height, 1);
+  if (getVolume(schedule.block) != shape.getM() ||
+      schedule.block[Axis::Channel] * schedule.block[Axis::Depth] != 1)
+    return ("expected a block of " + Twine(shape.getM()) +
+            " tiles along 'n', 'h' and 'w', got another")
+        .str();
   if (Fault fault =
-          getFirst({atMost(matrices, kMaxTileMatrices, "matrices in a tile"),
-                    atMost(window, target.getMaxSharedBytes(),
-                           "positions in a staged window")}))
+          getFirst({atMost(getVolume(schedule.tile) / shape.getN(),
+                           kMaxTileMatrices, "matrices in a tile"),
+                    findCoordinateFault(problem, getStagedBox(schedule))}))
     return fault;
 
-  MatrixPlan plan = planMatrix(problem, schedule, shape);
-  int64_t products = std::ssize(plan.products) * schedule.tile[Axis::Height] *
-                     plan.rowTaps[Axis::Width];
-  // At worst one subgroup takes every tile, and every output is summed again.
+  int64_t products = std::ssize(listMatrixProducts(problem, schedule, shape)) *
+                     schedule.tile[Axis::Height] *
+                     getUnrolledTaps(problem, schedule)[Axis::Height];
+  // At worst, every output is summed again.
   int64_t iterations =
-      plan.planes * plan.rowTiles * plan.columnTiles *
-          plan.rowTaps[Axis::Height] *
-          (1 + std::ssize(plan.products) * (1 + shape.getK() * shape.getN() /
-                                                    target.getSubgroupSize())) +
-      ceilDiv(getVolume(plan.getFinishCounts()), schedule.threads) *
-          (1 + countWindowIterations(problem, Box(1)));
+      (getVolume(schedule.tile) * shape.getM() / target.getSubgroupSize() + 1) *
+      (1 + countWindowIterations(problem, Box(1)));
   return getFirst(
-      {atMost(plan.getSharedBytes(shape), target.getMaxSharedBytes(),
-              "bytes of workgroup memory"),
-       atMost(products * getUnrolledTaps(problem, schedule)[Axis::Height],
-              kMaxUnrolledProducts, "unrolled matrix products"),
+      {atMost(products, kMaxUnrolledProducts, "unrolled matrix products"),
        atMost(iterations, target.getMaxLoopIterations(),
-              "loop iterations in a thread"),
-       findTexelFault(problem, schedule.block[Axis::Channel])});
+              "loop iterations in a thread")});
 }
 
 Fault mlir::dwconv::findSliceFault(const Problem &slice,
@@ -230,7 +220,7 @@ Fault mlir::dwconv::findSliceFault(const Problem &slice,
   if (Fault fault = getFirst(
           {atMost(schedule.threads, target.getMaxThreads(),
                   "threads in a workgroup"),
-           atMost(countWorkgroups(extents, schedule),
+           atMost(countWorkgroups(extents, schedule, target),
                   getMaxWorkgroups(schedule.threads, target), "workgroups")}))
     return fault;
   switch (schedule.strategy) {

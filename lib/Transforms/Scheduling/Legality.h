@@ -23,7 +23,8 @@ Schedule getFallbackSchedule(const Problem &problem, TargetAttr target);
 Box getUnrolledTaps(const Problem &problem, const Schedule &schedule);
 
 /// The workgroups that cover a result of static `extents`.
-int64_t countWorkgroups(const Box &extents, const Schedule &schedule);
+int64_t countWorkgroups(const Box &extents, const Schedule &schedule,
+                        TargetAttr target);
 
 } // namespace mlir::dwconv
 

@@ -1,6 +1,7 @@
 // Draws arbitrary legal schedules, for differential tests.
 
 #include "Legality.h"
+#include "dwconv/Transforms/Scheduling/MatrixPlan.h"
 #include "dwconv/Transforms/Scheduling/Schedules.h"
 
 using namespace mlir;
@@ -17,14 +18,16 @@ static Schedule draw(const Problem &problem, Strategy strategy,
   for (Axis axis : kTapAxes)
     if (problem.getTaps()[axis] > 1)
       schedule.unroll[axis] = pick({1, 2, 3, 4, 8});
-  if (strategy == Strategy::Matrix) {
+  schedule.borders = pick({0, 1}) ? Borders::Skip : Borders::Select;
+  if (MatrixShapeAttr shape = target.getMatrix();
+      shape && strategy == Strategy::Matrix) {
     schedule.threads = target.getSubgroupSize() * pick({1, 2, 3, 4});
-    schedule.block[Axis::Batch] = pick({1, 2, 3});
-    schedule.block[Axis::Channel] = pick({1, 2, 3, 4, 8, 16, 32});
-    for (Axis axis : {Axis::Height, Axis::Width}) {
+    for (Axis axis : {Axis::Channel, Axis::Height, Axis::Width})
       schedule.tile[axis] = pick({1, 1, 2, 3});
-      schedule.block[axis] = pick({3, 8, 12, 16, 32, 64});
-    }
+    schedule.tile[getMatrixAxis(problem)] *= shape.getN();
+    while (getVolume(schedule.block) < shape.getM())
+      schedule.block[std::array{Axis::Batch, Axis::Height,
+                                Axis::Width}[random() % 3]] *= 2;
     return schedule;
   }
 

@@ -94,7 +94,8 @@ SmallVector<Candidate> mlir::dwconv::rankSchedules(const Problem &problem,
              std::max(kArrangedTiles, std::min<size_t>(limit, 128))))
       judge.score(listArrangements(judge.typical, tile.schedule, target),
                   scored);
-    judge.score(listMatrixSchedules(judge.slice, target), scored);
+    judge.score(listMatrixSchedules(judge.slice, judge.typical, target),
+                scored);
   }
   diversify(scored);
   scored.push_back(fallback);

@@ -382,56 +382,86 @@ void WorkCounter::countStaging(const StagingPlan &plan) {
 
 void WorkCounter::countMatrices() {
   MatrixShapeAttr shape = target.getMatrix();
-  MatrixPlan plan = planMatrix(problem, schedule, shape);
-  countStaging(plan.input);
-  llvm::SmallDenseSet<int64_t, 8> inputs, bands;
-  for (const MatrixPlan::Product &product : plan.products) {
-    inputs.insert(product.inputBlock);
-    bands.insert(product.tableOffset);
-  }
-  auto rows = double(schedule.tile[Axis::Height]);
-  auto tiles = double(ceilDiv(plan.planes * plan.rowTiles * plan.columnTiles,
-                              schedule.threads / target.getSubgroupSize()));
-  double steps = tiles * double(getVolume(plan.rowTaps));
-  double perThread = double(shape.getK() * shape.getN()) / kWarp;
-  double accumulators = double(getVolume(schedule.tile)) * perThread;
-  work.matrixProducts = steps * rows * double(plan.products.size());
-  work.sharedAccesses +=
-      steps * (rows * inputs.size() + perThread * bands.size()) +
-      tiles * accumulators / 2;
-  work.sharedLines += steps * (rows * inputs.size() * perThread / 2 +
-                               perThread * bands.size()) +
-                      tiles * accumulators;
-  work.conversions += steps * bands.size() * perThread / 2;
+  const Box &tile = schedule.tile;
+  SmallVector<MatrixProduct> products =
+      listMatrixProducts(problem, schedule, shape);
+  auto countDistinct = [&](Box MatrixProduct::*operand) {
+    SmallVector<Box> places =
+        llvm::map_to_vector(products, [&](const MatrixProduct &product) {
+          return product.*operand;
+        });
+    llvm::sort(places);
+    return double(llvm::unique(places) - places.begin());
+  };
+  Axis columnAxis = getMatrixAxis(problem);
+  AxisWork rows = countAxis(Axis::Height);
+  double share = double(shape.getM() * shape.getK()) / kWarp;
+  constexpr int64_t kRun = 4;
+  // One access of a warp reaches runs of columns in half of its tiles.
+  warp = schedule.block;
+  for (Axis axis : {Axis::Batch, Axis::Height, Axis::Width})
+    if (getVolume(warp) == shape.getM() && warp[axis] > 1)
+      warp[axis] /= 2;
+  auto countAccesses = [&](const Operand &operand, double elements,
+                           const Box &step) {
+    Axis adjacent = getAdjacentAxis(operand);
+    auto lanes = double(
+        getLanes(operand, adjacent == columnAxis ? kRun : tile[adjacent]));
+    double bytes = double(operand.getElementBytes()) *
+                   (adjacent == columnAxis ? double(shape.getK()) : lanes);
+    double lines = std::min(kWarp, countLines(operand, step, bytes) *
+                                       (adjacent == columnAxis ? 1 : kRun));
+    return std::pair(elements / lanes, elements / lanes * lines);
+  };
 
-  auto entries = double(ceilDiv(
-      plan.getTableSize() + shape.getK() * shape.getN() / 2, schedule.threads));
-  work.loads += entries;
-  work.loadLines += entries * 2;
-  work.indexing += entries * 14;
+  Box step = tile;
+  for (Axis axis : kSpatialAxes)
+    step[axis] *= problem.window[axis].stride;
+  double inputs = countDistinct(&MatrixProduct::input) /
+                  double(columnAxis == Axis::Width
+                             ? std::gcd(tile[Axis::Channel], problem.multiplier)
+                             : 1);
+  double weights = countDistinct(&MatrixProduct::weights);
+  double outputs = double(getVolume(tile)) / double(shape.getN()) * share;
+  auto [loads, loadLines] =
+      countAccesses(problem.input, inputs * rows.lines * share, step);
+  auto [stores, storeLines] = countAccesses(problem.output, outputs, tile);
+  double weightLoads =
+      weights * rows.taps * share * (columnAxis == Axis::Width ? 0.75 : 1);
+  work.matrixProducts = double(products.size()) * rows.products;
+  work.loads = loads + weightLoads;
+  work.loadLines = loadLines + weightLoads;
+  work.maskedWords = inputs * rows.lines * share / 4 + weightLoads;
+  work.stores = stores;
+  work.storeLines = storeLines;
+  work.arithmetic = outputs * (countEpilogueInstructions(problem) + 0.25);
+  work.conversions = (outputs + weights * rows.taps * share) / 2 +
+                     std::max(0.0, loads - inputs * rows.lines * share / 2);
+  work.indexing += 100;
+  work.waits = rows.passes;
 
-  auto finishes =
-      double(ceilDiv(getVolume(plan.getFinishCounts()), schedule.threads));
-  auto outputs = finishes * double(getVolume(plan.finishTile));
-  int64_t left = static_cast<int64_t>(kWarp);
-  for (Axis axis : order) {
-    warp[axis] = std::min(left, plan.getFinishCounts()[axis]);
-    left = ceilDiv(left, warp[axis]);
-  }
-  countResults(plan.finishTile, finishes);
-  work.arithmetic += outputs * 2;
-  work.indexing += finishes * 20;
-  work.sharedAccesses +=
-      outputs / double(std::min<int64_t>(plan.finishTile[plan.columnAxis], 4));
-  work.sharedLines += outputs * 1.5;
-  work.waits += 1;
-  work.registers = 40 + accumulators;
-  work.sharedBytes = double(plan.getSharedBytes(shape));
-  work.cacheBytes = getInputTraffic(plan.box);
+  int64_t stride = problem.window[Axis::Height].stride;
+  int64_t liveRows =
+      rows.passes > 1
+          ? tile[Axis::Height]
+          : std::min(tile[Axis::Height],
+                     ceilDiv(getInputSpan(problem, Axis::Height, 1), stride));
+  work.registers = 32 +
+                   outputs / double(tile[Axis::Height]) * double(liveRows) +
+                   (weights * double(std::min(unrolled[Axis::Height],
+                                              tile[Axis::Height] * stride)) +
+                    inputs * 2) *
+                       share / 2;
+  work.codeSize =
+      (work.matrixProducts * 2 + work.loads * 2) / std::max(rows.passes, 1.0) +
+      work.arithmetic + work.conversions;
+  work.cacheBytes = getInputTraffic(getStagedBox(schedule)) *
+                    double(schedule.threads) / kWarp;
 }
 
 Workload WorkCounter::run() {
-  work.workgroups = double(countWorkgroups(problem.output.extents, schedule));
+  work.workgroups =
+      double(countWorkgroups(problem.output.extents, schedule, target));
   work.indexing = hasRunTimeSizes ? 120 : 30;
   if (schedule.strategy == Strategy::Matrix) {
     countMatrices();

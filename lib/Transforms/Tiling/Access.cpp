@@ -224,17 +224,19 @@ void Reader::fill(Chunk &chunk, Request start) {
 SmallVector<Lane> Reader::load(Request first, int64_t count) {
   Axis adjacent = getAdjacency(tensor).axis;
   auto &[position, mask] = first;
+  bool skips = outside == Outside::Skip && !tensor.layout.isTexture();
   for (Axis axis : tensor.holdsEveryPosition ? ArrayRef<Axis>()
                                              : tensor.layout.getOrder()) {
     Index extent = tensor.getStoredExtent(axis);
-    if (extent == 0 ||
-        (outside == Outside::Zero && llvm::is_contained(kSpatialAxes, axis)))
+    bool isMasked = outside != Outside::AnyElement &&
+                    llvm::is_contained(kSpatialAxes, axis);
+    if (extent == 0 || isMasked)
       mask = mask & isWithin(position[axis], extent);
     if (mask.isFalse())
       break;
-    // Moving the position inside is cheaper than a branch around the load.
-    position[axis] =
-        confine(position[axis], extent - (axis == adjacent ? count : 1));
+    if (!isMasked || !skips)
+      position[axis] =
+          confine(position[axis], extent - (axis == adjacent ? count : 1));
   }
   if (mask.isFalse())
     return SmallVector<Lane>(count);
@@ -246,9 +248,9 @@ SmallVector<Lane> Reader::load(Request first, int64_t count) {
       count / width, getLanesType(getWideType(tensor.getElementType()), width));
   Value offset = getBufferOffset(builder, tensor, position);
   Value maskValue = mask.isTrue() ? Value() : builder.getValue(mask);
-  auto op =
-      LoadOp::create(builder, builder.named(tensor.name + "_value"), types,
-                     tensor.handle, offset, maskValue, tensor.isUnsigned);
+  auto op = LoadOp::create(builder, builder.named(tensor.name + "_value"),
+                           types, tensor.handle, offset, maskValue,
+                           tensor.isUnsigned, skips && maskValue);
   SmallVector<Lane> elements;
   for (Value value : op.getValues())
     elements.append(getLanes(value));

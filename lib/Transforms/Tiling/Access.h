@@ -51,7 +51,13 @@ Value joinLanes(KernelBuilder &builder, ArrayRef<Lane> lanes, Type elementType);
 
 /// What a position outside a tensor's spatial extents gives. Outside the other
 /// axes it gives some element, since only discarded results read there.
-enum class Outside { AnyElement, Zero };
+enum class Outside {
+  AnyElement,
+  /// Zero, selected after a load from inside.
+  Zero,
+  /// Zero, with the load skipped.
+  Skip
+};
 
 /// Loads elements, each at most once. A reader must not outlive its scope.
 class Reader {

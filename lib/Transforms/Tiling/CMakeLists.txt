@@ -2,6 +2,7 @@ dwconv_add_library(DWConvTiling
   Access.cpp
   Direct.cpp
   Epilogue.cpp
+  Fragments.cpp
   Grid.cpp
   Index.cpp
   Input.cpp
@@ -10,8 +11,8 @@ dwconv_add_library(DWConvTiling
   Matrix.cpp
   Signature.cpp
   Staged.cpp
-  Staging.cpp
   Summary.cpp
+  TapLoops.cpp
   TilePass.cpp
   Window.cpp
   LINK DWConvScheduling)

@@ -14,7 +14,7 @@ static void emitNewState(const Kernel &kernel, const Tensor &newState,
   tile.size[Axis::Width] = getStateStep(kernel.problem);
   tile.spacing[Axis::Width] = 1;
   kernel.builder.loop(
-      "kept", 0, length / tile.size[Axis::Width], 1, {}, [&](Index pass) {
+      "kept", 0, length / tile.size[Axis::Width], {}, [&](Index pass) {
         tile.origin[Axis::Width] = pass * tile.size[Axis::Width];
         InputReader reader(kernel, 1);
         SmallVector<Element> elements;
@@ -73,7 +73,7 @@ Index tiling::emitDirect(const Kernel &kernel) {
       number[axis] = builder.assumeBelow(number[axis], tiles[axis],
                                          "tile_" + stringifyAxis(axis));
     tile.origin = getTileOrigin(number, tile.size, tile.spacing);
-    computeTile(kernel, tile, nullptr);
+    computeTile(kernel, tile, kernel.schedule.unroll, nullptr);
     if (kernel.newState)
       builder.ifThen(isLess(number[Axis::Width], 1),
                      [&] { emitNewState(kernel, *kernel.newState, tile); });

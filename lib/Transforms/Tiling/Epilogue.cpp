@@ -9,12 +9,12 @@ using namespace mlir;
 using namespace mlir::dwconv;
 using namespace mlir::dwconv::tiling;
 
-ResultWriter::ResultWriter(const Kernel &kernel, const Tile &tile)
-    : kernel(kernel), tile(tile) {
+ResultWriter::ResultWriter(const Kernel &kernel, int64_t lanes)
+    : kernel(kernel), lanes(lanes) {
   for (const auto &extra : kernel.extras) {
     std::optional<Reader> &reader = extraReaders.emplace_back();
     if (const auto *tensor = std::get_if<Tensor>(&extra))
-      reader.emplace(kernel.builder, *tensor, tile.getLanes());
+      reader.emplace(kernel.builder, *tensor, lanes);
   }
 }
 
@@ -27,8 +27,8 @@ ResultWriter::readExtras(ArrayRef<Reader::Request> elements) {
       continue;
     }
     Value scalar = std::get<Value>(extra);
-    SmallVector<Lane> copies(tile.getLanes(), {scalar});
-    extras.emplace_back(tile.getRowSize(),
+    SmallVector<Lane> copies(lanes, {scalar});
+    extras.emplace_back(elements.size() / lanes,
                         joinLanes(kernel.builder, copies, scalar.getType()));
   }
   return extras;
@@ -38,7 +38,7 @@ ResultWriter::readExtras(ArrayRef<Reader::Request> elements) {
 /// integers.
 Value ResultWriter::convert(Value value, Type elementType) {
   Type from = getElementTypeOrSelf(value);
-  Type type = getLanesType(elementType, tile.getLanes());
+  Type type = getLanesType(elementType, lanes);
   if (from == elementType)
     return value;
   if (from.getIntOrFloatBitWidth() > elementType.getIntOrFloatBitWidth())
@@ -55,9 +55,8 @@ Value ResultWriter::applyEpilogue(ArrayRef<Value> arguments) {
 
   for (Operation &op : block.without_terminator()) {
     if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
-      mapping.map(
-          constant.getResult(),
-          kernel.builder.getConstant(constant.getValue(), tile.getLanes()));
+      mapping.map(constant.getResult(),
+                  kernel.builder.getConstant(constant.getValue(), lanes));
       continue;
     }
     SmallVector<const void *, 4> key = {&op};
@@ -67,7 +66,7 @@ Value ResultWriter::applyEpilogue(ArrayRef<Value> arguments) {
     if (!copy) {
       copy = kernel.builder.clone(op, mapping);
       for (Value result : copy->getResults())
-        result.setType(getLanesType(result.getType(), tile.getLanes()));
+        result.setType(getLanesType(result.getType(), lanes));
     }
     mapping.map(op.getResults(), copy->getResults());
   }
@@ -75,14 +74,17 @@ Value ResultWriter::applyEpilogue(ArrayRef<Value> arguments) {
   return convert(result, getWideType(getElementTypeOrSelf(result)));
 }
 
-void ResultWriter::writeRow(const Position &row, ArrayRef<Value> sums) {
+void ResultWriter::write(ArrayRef<Reader::Request> positions,
+                         ArrayRef<Value> sums) {
   KernelBuilder &builder = kernel.builder;
   const Tensor &output = kernel.output;
   if (llvm::any_of(kAxes, [&](Axis axis) {
-        return isLess(row[axis], output.getStoredExtent(axis)).isFalse();
+        return isLess(positions.front().position[axis],
+                      output.getStoredExtent(axis))
+            .isFalse();
       }))
     return;
-  SmallVector<Reader::Request> positions = tile.getElements(row);
+
   SmallVector<SmallVector<Value>> extras = readExtras(positions);
   bool hasEpilogue = kernel.conv && !ConvOp(kernel.conv).getEpilogue().empty();
   Type wide = getWideType(output.getElementType());
@@ -105,5 +107,5 @@ void ResultWriter::writeRow(const Position &row, ArrayRef<Value> sums) {
       elements.push_back({position, lane});
     }
   }
-  write(builder, output, elements);
+  tiling::write(builder, output, elements);
 }

@@ -4,26 +4,27 @@
 #define DWCONV_LIB_TRANSFORMS_TILING_EPILOGUE_H
 
 #include "Kernel.h"
-#include "Tile.h"
 
 namespace mlir::dwconv::tiling {
 
-/// Finishes the rows of one tile. It must not outlive its scope.
+/// Finishes a thread's outputs. It must not outlive its scope.
 class ResultWriter {
 public:
-  ResultWriter(const Kernel &kernel, const Tile &tile);
+  /// Sums arrive as vectors of `lanes` channels.
+  ResultWriter(const Kernel &kernel, int64_t lanes);
 
-  void writeRow(const Position &row, ArrayRef<Value> sums);
+  /// `positions` has an entry for each lane of each of `sums`, the least first.
+  void write(ArrayRef<Reader::Request> positions, ArrayRef<Value> sums);
 
 private:
-  /// Returns, for each extra, its value beside each of the row's sums.
+  /// Returns, for each extra, its value beside each sum.
   SmallVector<SmallVector<Value>>
   readExtras(ArrayRef<Reader::Request> elements);
   Value applyEpilogue(ArrayRef<Value> arguments);
   Value convert(Value value, Type elementType);
 
   const Kernel &kernel;
-  const Tile &tile;
+  int64_t lanes;
   SmallVector<std::optional<Reader>> extraReaders;
   /// Results by op and operands, so that work on per-channel values is done
   /// once.

@@ -71,14 +71,16 @@ Position tiling::countBoxes(const Kernel &kernel, const Box &size) {
   return counts;
 }
 
-Index tiling::forEachBox(const Kernel &kernel, const Box &size,
+Index tiling::forEachBox(const Kernel &kernel, const Box &size, int64_t teams,
+                         function_ref<Index()> getTeam,
                          function_ref<void(const Position &)> body) {
   Position counts = countBoxes(kernel, size);
-  Index workgroups = multiplyAll(counts);
+  Index workgroups = ceilDiv(multiplyAll(counts), teams);
   if (workgroups == 0)
     return 0;
-  Index id = getWorkgroupId(kernel, workgroups);
-  kernel.builder.ifThen(isLess(id, workgroups), [&] {
+  Index id = getWorkgroupId(kernel, workgroups) * teams;
+  id = id + getTeam();
+  kernel.builder.ifThen(isLess(id, multiplyAll(counts)), [&] {
     Position origin =
         splitId(kernel.builder, id, counts,
                 getThreadOrder(kernel.problem.output.layout), "box");

@@ -31,9 +31,10 @@ Position splitId(KernelBuilder &builder, Index id, const Position &counts,
 /// Returns how many boxes of `size` cover the result.
 Position countBoxes(const Kernel &kernel, const Box &size);
 
-/// Gives each workgroup one box of the result, and runs `body` on its origin.
-/// Returns the count of workgroups.
-Index forEachBox(const Kernel &kernel, const Box &size,
+/// Gives each workgroup `teams` boxes of the result, and runs `body` on the
+/// origin of the one that `getTeam` numbers. Returns the count of workgroups.
+Index forEachBox(const Kernel &kernel, const Box &size, int64_t teams,
+                 function_ref<Index()> getTeam,
                  function_ref<void(const Position &)> body);
 
 /// Returns the first output of the tile with the given number along each axis.

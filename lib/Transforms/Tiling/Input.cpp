@@ -37,7 +37,7 @@ Value tiling::subtractZeroPoint(KernelBuilder &builder, Value value,
 static Outside getOutside(const Kernel &kernel) {
   bool masked = kernel.filter && kernel.problem.padsWithZero &&
                 kernel.problem.inputZeroPoint == 0 && !kernel.state;
-  return masked ? Outside::Zero : Outside::AnyElement;
+  return masked ? kernel.getZeroOutside() : Outside::AnyElement;
 }
 
 InputReader::InputReader(const Kernel &kernel, int64_t lanes,
@@ -89,7 +89,7 @@ SmallVector<Value> InputReader::readContinued(ArrayRef<Site> sites) {
 }
 
 SmallVector<Value> InputReader::read(ArrayRef<Site> sites) {
-  bool masks = getOutside(kernel) == Outside::Zero;
+  bool masks = getOutside(kernel) != Outside::AnyElement;
   auto toRequest = [&](const Site &site) -> Reader::Request {
     return {locate(site), masks ? site.onElement : Condition()};
   };

@@ -38,6 +38,15 @@ struct Kernel {
   /// The filter's extents along i, d, h and w.
   Position taps{1};
 
+  /// The place in the spread input that a tap of an output reads.
+  Index getInputCoordinate(Axis axis, Index output, Index tap) const {
+    return output * window[axis].stride + tap * window[axis].dilation -
+           window[axis].low;
+  }
+  /// How loads give zero outside a tensor.
+  Outside getZeroOutside() const {
+    return schedule.borders == Borders::Skip ? Outside::Skip : Outside::Zero;
+  }
   /// The type of sums: f32 or i32.
   Type getSumType() const { return getWideType(problem.input.elementType); }
 };

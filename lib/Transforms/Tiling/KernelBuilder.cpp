@@ -180,39 +180,28 @@ void KernelBuilder::buildScope(Operation *op, Block *block,
 void KernelBuilder::ifThen(Condition condition, function_ref<void()> body) {
   if (condition.isTrue())
     return body();
-  if (condition.isFalse())
-    return;
-  auto branch =
-      scf::IfOp::create(*this, getValue(condition), /*withElseRegion=*/false);
+  if (!condition.isFalse())
+    ifThen(getValue(condition), body);
+}
+
+void KernelBuilder::ifThen(Value condition, function_ref<void()> body) {
+  auto branch = scf::IfOp::create(*this, condition, /*withElseRegion=*/false);
   buildScope(branch, branch.thenBlock(), body);
 }
 
-SmallVector<Value>
-KernelBuilder::ifThenElse(Value condition,
-                          function_ref<SmallVector<Value>()> body,
-                          ValueRange otherwise) {
-  auto branch = scf::IfOp::create(*this, otherwise.getTypes(), condition,
-                                  /*withElseRegion=*/true);
-  buildScope(branch, branch.thenBlock(),
-             [&] { scf::YieldOp::create(*this, body()); });
-  buildScope(branch, branch.elseBlock(),
-             [&] { scf::YieldOp::create(*this, otherwise); });
-  return branch.getResults();
-}
-
-void KernelBuilder::loop(StringRef name, Index begin, Index end, Index step,
+void KernelBuilder::loop(StringRef name, Index begin, Index end,
                          MutableArrayRef<Value> carried,
                          function_ref<void(Index)> body) {
   Condition runs = isLess(begin, end);
   if (runs.isFalse())
     return;
-  if (runs.isTrue() && isLess(begin + step, end).isFalse())
+  if (runs.isTrue() && isLess(begin + 1, end).isFalse())
     return body(begin);
 
   // Each call may create ops, so their order must not be left to the compiler.
   Value first = getValue(begin);
   Value last = getValue(end);
-  Value stride = getValue(step);
+  Value stride = getValue(Index(1));
   auto op = scf::ForOp::create(*this, first, last, stride, carried);
   op.getInductionVar().setLoc(named(name));
   buildScope(op, op.getBody(), [&] {

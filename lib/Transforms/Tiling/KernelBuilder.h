@@ -37,13 +37,10 @@ public:
   Value select(Condition condition, Value ifTrue, Value ifFalse);
 
   void ifThen(Condition condition, function_ref<void()> body);
-  /// Returns what `body` yields if `condition` holds, and else `otherwise`.
-  SmallVector<Value> ifThenElse(Value condition,
-                                function_ref<SmallVector<Value>()> body,
-                                ValueRange otherwise);
+  void ifThen(Value condition, function_ref<void()> body);
   /// Runs `body` from `begin`, which is not negative, to before `end`. The body
   /// updates `carried` in place. A loop of one pass leaves only its body.
-  void loop(StringRef name, Index begin, Index end, Index step,
+  void loop(StringRef name, Index begin, Index end,
             MutableArrayRef<Value> carried, function_ref<void(Index)> body);
 
 private:

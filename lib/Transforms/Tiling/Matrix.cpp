@@ -1,12 +1,11 @@
-// The matrix strategy: subgroups multiply the staged input by banded or block
-// diagonal matrices of weights. MatrixPlan.h explains the arrangement.
+// The matrix strategy: a subgroup multiplies several tiles at once by banded or
+// block diagonal matrices of weights. MatrixPlan.h explains the arrangement.
 
 #include "Epilogue.h"
+#include "Fragments.h"
 #include "Grid.h"
-#include "Staging.h"
+#include "TapLoops.h"
 #include "Window.h"
-#include "dwconv/Dialect/KernelOps.h"
-#include "dwconv/Transforms/Scheduling/MatrixPlan.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 using namespace mlir;
@@ -15,349 +14,274 @@ using namespace mlir::dwconv::tiling;
 
 namespace {
 
-/// Writes the work of one workgroup.
+/// Writes the work of one subgroup.
 class MatrixEmitter {
 public:
-  MatrixEmitter(const Kernel &kernel, const MatrixPlan &plan,
-                const Position &origin)
-      : kernel(kernel), builder(kernel.builder), plan(plan),
-        shape(kernel.target.getMatrix()), origin(origin),
-        thread(getThreadId(kernel)) {}
-
+  MatrixEmitter(const Kernel &kernel, const Position &origin);
   void run();
 
 private:
-  /// Where a subgroup's tile starts in each array.
-  struct Offsets {
-    Index input;
-    Index table;
-    Index sums;
-  };
+  bool isBand() const { return columnAxis == Axis::Width; }
+  Position getTileOrigin(Index row) const;
+  /// The outputs that this thread holds of the matrix at `offset` in the tile.
+  SmallVector<Reader::Request> getOutputs(const Box &offset) const;
+  Value &getSums(int64_t row, const Box &output);
 
-  bool isBand() const { return plan.columnAxis == Axis::Width; }
-  Tensor addFlatArray(StringRef name, int64_t size);
-  void fillFlat(const Tensor &array, int64_t count, int64_t run,
-                function_ref<Value(Index)> getElement);
-  void stageOperands();
-  Value readTableEntry(Index entry);
-  Value computeIndex(Index element);
-
-  gpu::MMAMatrixType getMatrixType(int64_t rows, int64_t columns, Type element,
-                                   StringRef role) {
-    return gpu::MMAMatrixType::get({rows, columns}, element, role);
-  }
-  Value loadMatrix(Type type, const Tensor &array, Index offset,
-                   int64_t rowStep);
-  Offsets locateTile(Index number);
-  void multiplyTile(const Offsets &start, Value indexMatrix);
-  void multiplyTap(const Offsets &start, const Position &tap, Value indexMatrix,
-                   MutableArrayRef<Value> accumulators);
-
-  Value isAnyNotFinite(ArrayRef<Value> values);
-  void finishTile(const Position &number);
+  SmallVector<Site> getSites(Index row, const Box &offset) const;
+  std::map<Box, Value> readInputs(InputReader &reader, Index row);
+  Value readWeights(Reader &reader, Index row, const Box &offset);
+  void emitPass(const Taps &taps, bool isLast);
+  void finishRow(int64_t row);
+  void sumAgain();
 
   const Kernel &kernel;
   KernelBuilder &builder;
-  const MatrixPlan &plan;
-  MatrixShapeAttr shape;
+  const Box &tile;
   Position origin;
-  Index thread;
+  Axis columnAxis;
+  Fragments fragments;
+  SmallVector<MatrixProduct> products;
+  /// The offset of each matrix of sums in a row of the tile.
+  SmallVector<Box> outputs;
 
-  StagedInput staged;
-  Tensor table;
-  Tensor indices;
-  Tensor sums;
+  SmallVector<Value> sums;
+  SmallVector<bool> finished;
+  ResultWriter writer;
+  /// A total of sums that is finite only if all of them are.
+  Value sentinel;
 };
 
 } // namespace
 
-/// A box that is one row of `count` elements.
-static Box getRow(int64_t count) {
-  Box row(1);
-  row[Axis::Width] = count;
-  return row;
+MatrixEmitter::MatrixEmitter(const Kernel &kernel, const Position &origin)
+    : kernel(kernel), builder(kernel.builder), tile(kernel.schedule.tile),
+      origin(origin), columnAxis(getMatrixAxis(kernel.problem)),
+      fragments(builder, kernel.target),
+      products(listMatrixProducts(kernel.problem, kernel.schedule,
+                                  kernel.target.getMatrix())),
+      finished(tile[Axis::Height]), writer(kernel, 1),
+      sentinel(builder.getZero(builder.getF32Type())) {
+  Box row = tile;
+  row[Axis::Height] = 1;
+  outputs = llvm::filter_to_vector(enumerateBox(row), [&](const Box &offset) {
+    return offset[columnAxis] % kernel.target.getMatrix().getN() == 0;
+  });
 }
 
-Tensor MatrixEmitter::addFlatArray(StringRef name, int64_t size) {
-  return addSharedTensor(builder, name, builder.getF16Type(), getRow(size),
-                         Box(1), size);
-}
-
-/// Sets the first `count` elements of a flat array, `run` to a thread at a
-/// time.
-void MatrixEmitter::fillFlat(const Tensor &array, int64_t count, int64_t run,
-                             function_ref<Value(Index)> getElement) {
-  fillShared(kernel, thread, array, getRow(count / run), Axis::Width,
-             [&](const Position &number) {
-               SmallVector<Element> elements(run);
-               for (auto [index, element] : llvm::enumerate(elements)) {
-                 element.position[Axis::Width] =
-                     number[Axis::Width] * run + static_cast<int64_t>(index);
-                 element.lane = {getElement(element.position[Axis::Width])};
-               }
-               return elements;
-             });
-}
-
-Value MatrixEmitter::readTableEntry(Index entry) {
-  Index place = floorMod(entry, plan.tableLine);
-  Index plane = floorDiv(entry, plan.tableLine);
-  Reader::Request weight{
-      takeDigits(plane, toPosition(plan.rowTaps), {Axis::Width, Axis::Height})};
-  Position &position = weight.position;
-  if (isBand()) {
-    int64_t dilation = kernel.problem.window[Axis::Width].dilation;
-    position[Axis::Channel] = origin[Axis::Channel] + plane;
-    position[Axis::Width] = floorDiv(place + plan.tableStart, dilation);
-    weight.mask = isMultiple(place + plan.tableStart, dilation) &
-                  isWithin(position[Axis::Width], kernel.taps[Axis::Width]);
-  } else {
-    int64_t group = kernel.problem.multiplier;
-    int64_t weights = shape.getN() * group;
-    Index inBlock = floorMod(place, weights + 1);
-    position[Axis::Channel] = origin[Axis::Channel] +
-                              floorDiv(place, weights + 1) * shape.getN() +
-                              floorDiv(inBlock, group);
-    position[Axis::GroupInput] = floorMod(inBlock, group);
-    weight.mask = isLess(inBlock, weights);
-  }
-  return Reader(builder, *kernel.filter, 1).read(weight).front();
-}
-
-/// Returns the table entry that an element of a right-hand matrix takes.
-Value MatrixEmitter::computeIndex(Index element) {
-  Index input = floorDiv(element, shape.getN());
-  Index output = floorMod(element, shape.getN());
-  Value entry;
-  if (isBand()) {
-    entry = builder.getValue(input + (shape.getN() - 1 - output) *
-                                         kernel.window[Axis::Width].stride);
-  } else {
-    int64_t group = kernel.problem.multiplier;
-    Index inGroup = input - floorDiv(output, group) * group;
-    Value weight = builder.getValue(output * group + inGroup);
-    entry = builder.select(isWithin(inGroup, group), weight,
-                           builder.getValue(Index(shape.getN() * group)));
-  }
-  return arith::SIToFPOp::create(builder, builder.getF32Type(), entry);
-}
-
-void MatrixEmitter::stageOperands() {
-  staged = stageInput(kernel, thread, plan.input, origin);
-  table = addFlatArray("weights", plan.getTableSize());
-  fillFlat(table, plan.getTableSize(), 1,
-           [&](Index entry) { return readTableEntry(entry); });
-
-  int64_t matrixSize = shape.getK() * shape.getN();
-  indices = addFlatArray("indices", matrixSize);
-  fillFlat(indices, matrixSize, 2,
-           [&](Index element) { return computeIndex(element); });
-
-  if (plan.trailingZeros > 0) {
-    Tensor trailing = indices;
-    trailing.name = "trailing";
-    trailing.handle = staged.tensor.handle;
-    Axis slowest = isBand() ? Axis::Channel : Axis::Batch;
-    trailing.offset = plan.input.extents[slowest] * plan.input.strides[slowest];
-    fillFlat(trailing, plan.trailingZeros, plan.input.unit[plan.columnAxis],
-             [](Index) { return Value(); });
-  }
-  sums = addSharedTensor(builder, "sums", builder.getF32Type(), plan.sumExtents,
-                         plan.sumStrides, plan.sumSize);
-}
-
-static Value toIndexType(KernelBuilder &builder, Index index) {
-  return arith::IndexCastOp::create(builder, builder.getIndexType(),
-                                    builder.getValue(index));
-}
-
-Value MatrixEmitter::loadMatrix(Type type, const Tensor &array, Index offset,
-                                int64_t rowStep) {
-  return gpu::SubgroupMmaLoadMatrixOp::create(
-      builder, type, array.handle, toIndexType(builder, offset),
-      builder.getIndexAttr(rowStep), /*transpose=*/UnitAttr());
-}
-
-MatrixEmitter::Offsets MatrixEmitter::locateTile(Index number) {
-  Index column = floorMod(number, plan.columnTiles);
-  number = floorDiv(number, plan.columnTiles);
-  Index row = floorMod(number, plan.rowTiles) *
-              (kernel.schedule.tile[Axis::Height] * shape.getM());
-  Offsets start = {row * plan.inputRowStep + column * plan.inputTileStep,
-                   column * plan.tableTileStep,
-                   row * plan.sumRowStep +
-                       column *
-                           (kernel.schedule.tile[Axis::Width] * shape.getN())};
-  if (!isBand())
-    return start;
-  Index plane = floorDiv(number, plan.rowTiles);
-  Index inputPlane =
-      floorDiv(origin[Axis::Channel] + plane, kernel.problem.multiplier) -
-      staged.origin[Axis::Channel];
-  return {start.input + inputPlane * plan.input.strides[Axis::Channel],
-          plane * (getVolume(plan.rowTaps) * plan.tableLine),
-          start.sums + plane * plan.sumStrides[Axis::Channel]};
-}
-
-void MatrixEmitter::multiplyTap(const Offsets &start, const Position &tap,
-                                Value indexMatrix,
-                                MutableArrayRef<Value> accumulators) {
-  Index line = start.table + (tap[Axis::Height] * plan.rowTaps[Axis::Width] +
-                              tap[Axis::Width]) *
-                                 plan.tableLine;
-  std::map<int64_t, Value> weights;
-  for (const MatrixPlan::Product &product : plan.products)
-    if (Value &matrix = weights[product.tableOffset]; !matrix)
-      matrix = GatherMatrixOp::create(
-          builder, indexMatrix.getType(), table.handle,
-          builder.getValue(line + product.tableOffset), indexMatrix);
-
-  Index shifted = start.input;
-  for (Axis axis : kSpatialAxes)
-    shifted = shifted + tap[axis] * kernel.window[axis].dilation *
-                            plan.input.strides[axis];
-  Type inputType =
-      getMatrixType(shape.getM(), shape.getK(), builder.getF16Type(), "AOp");
-  for (int64_t row : llvm::seq(kernel.schedule.tile[Axis::Height])) {
-    std::map<int64_t, Value> inputs;
-    for (const MatrixPlan::Product &product : plan.products) {
-      Value &input = inputs[product.inputBlock];
-      if (!input)
-        input = loadMatrix(inputType, staged.tensor,
-                           shifted + (row * shape.getM() * plan.inputRowStep +
-                                      product.inputBlock * shape.getK()),
-                           plan.inputRowStep);
-      Value &sum = accumulators[row * kernel.schedule.tile[Axis::Width] +
-                                product.outputBlock];
-      sum = gpu::SubgroupMmaComputeOp::create(
-          builder, sum.getType(), input, weights[product.tableOffset], sum,
-          /*a_transpose=*/UnitAttr(), /*b_transpose=*/UnitAttr());
-    }
-  }
-}
-
-void MatrixEmitter::multiplyTile(const Offsets &start, Value indexMatrix) {
-  Type f32 = builder.getF32Type();
-  Value zero = gpu::SubgroupMmaConstantMatrixOp::create(
-      builder, getMatrixType(shape.getM(), shape.getN(), f32, "COp"),
-      builder.getZero(f32));
-  SmallVector<Value> accumulators(getVolume(kernel.schedule.tile), zero);
-  auto multiplyRows = [&](Index first, int64_t count) {
-    Box taps = plan.rowTaps;
-    taps[Axis::Height] = count;
-    Position corner;
-    corner[Axis::Height] = first;
-    for (const Box &step : enumerateBox(taps))
-      multiplyTap(start, corner + step, indexMatrix, accumulators);
-  };
-  int64_t rows = plan.rowTaps[Axis::Height];
-  int64_t unroll = std::min(kernel.schedule.unroll[Axis::Height], rows);
-  builder.loop("tap_h", 0, rows / unroll, 1, accumulators,
-               [&](Index pass) { multiplyRows(pass * unroll, unroll); });
-  multiplyRows(rows / unroll * unroll, rows % unroll);
-
-  for (auto [place, sum] :
-       llvm::zip_equal(enumerateBox(kernel.schedule.tile), accumulators)) {
-    Index offset =
-        start.sums + (place[Axis::Height] * shape.getM() * plan.sumRowStep +
-                      place[Axis::Width] * shape.getN());
-    gpu::SubgroupMmaStoreMatrixOp::create(
-        builder, sum, sums.handle, toIndexType(builder, offset),
-        builder.getIndexAttr(plan.sumRowStep), /*transpose=*/UnitAttr());
-  }
-}
-
-/// Sums of f16 products are far from overflowing f32, so their total is finite
-/// unless one of them is not. Bits are tested, which no math mode can fold
-/// away.
-Value MatrixEmitter::isAnyNotFinite(ArrayRef<Value> values) {
-  Value total;
-  for (Value value : values) {
-    for (Lane lane : getLanes(value)) {
-      Value scalar = joinLanes(builder, lane, builder.getF32Type());
-      total = total ? arith::AddFOp::create(builder, total, scalar) : scalar;
-    }
-  }
-  constexpr int64_t kExponentBits = 0x7f800000;
-  Value mask = builder.getValue(Index(kExponentBits));
-  Value bits = arith::BitcastOp::create(builder, builder.getI32Type(), total);
-  return arith::CmpIOp::create(builder, arith::CmpIPredicate::eq,
-                               arith::AndIOp::create(builder, bits, mask),
-                               mask);
-}
-
-void MatrixEmitter::finishTile(const Position &number) {
-  Tile local{getTileOrigin(number, plan.finishTile, Box(1)), plan.finishTile,
-             Box(1), getColumnAxis(kernel.problem)};
-  Tile tile = local;
+Position MatrixEmitter::getTileOrigin(Index row) const {
+  Position number =
+      takeDigits(row, toPosition(kernel.schedule.block),
+                 {Axis::Width, Axis::Height, Axis::Batch, Axis::Depth});
+  Position position = origin;
   for (Axis axis : kAxes)
-    tile.origin[axis] = origin[axis] + local.origin[axis];
-
-  SmallVector<Value> values;
-  Reader reader(builder, sums, tile.getLanes());
-  for (const Position &row : local.getRows())
-    values.append(reader.read(local.getElements(row)));
-  Value isSpoiled = isAnyNotFinite(values);
-  if (kernel.bias) {
-    SmallVector<Value> bias = readBias(kernel, tile);
-    for (auto [index, value] : llvm::enumerate(values))
-      value = arith::AddFOp::create(builder, value, bias[index % bias.size()]);
-  }
-
-  // A matrix's zeros carry an infinity or a NaN to outputs whose windows do not
-  // hold it. Those outputs are summed again, tap by tap.
-  SmallVector<Position> rows = tile.getRows();
-  int64_t rowSize = tile.getRowSize();
-  auto sumAgain = [&] {
-    SmallVector<Value> again(values.size());
-    sumWindows(kernel, tile, Box(1), nullptr,
-               [&](const Position &row, ArrayRef<Value> rowSums) {
-                 llvm::copy(rowSums, again.begin() + (llvm::find(rows, row) -
-                                                      rows.begin()) *
-                                                         rowSize);
-               });
-    return again;
-  };
-  values = builder.ifThenElse(isSpoiled, sumAgain, values);
-
-  ResultWriter writer(kernel, tile);
-  for (auto [index, row] : llvm::enumerate(rows))
-    writer.writeRow(row, ArrayRef(values).slice(index * rowSize, rowSize));
+    position[axis] = position[axis] + number[axis] * tile[axis];
+  return position;
 }
 
-void MatrixEmitter::run() {
-  stageOperands();
-  gpu::BarrierOp::create(builder);
+SmallVector<Reader::Request>
+MatrixEmitter::getOutputs(const Box &offset) const {
+  const Share &share = fragments.getDataShare();
+  SmallVector<Reader::Request> requests;
+  for (int64_t number : llvm::seq(share.size())) {
+    auto [row, column] = share.getPlace(number);
+    Position &position = requests.emplace_back().position =
+        getTileOrigin(row) + offset;
+    position[columnAxis] = position[columnAxis] + column;
+  }
+  return requests;
+}
 
-  // The driver chooses the subgroup size, so subgroups take tiles in turn.
-  int64_t threads = kernel.schedule.threads;
-  Index subgroup = builder.getId(
-      gpu::SubgroupIdOp::create(builder, builder.getIndexType(), nullptr),
-      threads, "subgroup");
-  Index subgroups = builder.getId(
-      gpu::NumSubgroupsOp::create(builder, builder.getIndexType(), nullptr),
-      threads + 1, "subgroups");
-  Value indexMatrix = loadMatrix(
-      getMatrixType(shape.getK(), shape.getN(), builder.getF16Type(), "BOp"),
-      indices, 0, shape.getN());
-  builder.loop(
-      "matrix_tile", subgroup, plan.planes * plan.rowTiles * plan.columnTiles,
-      subgroups, {},
-      [&](Index number) { multiplyTile(locateTile(number), indexMatrix); });
-  gpu::BarrierOp::create(builder);
+Value &MatrixEmitter::getSums(int64_t row, const Box &output) {
+  return sums[row * std::ssize(outputs) +
+              (llvm::find(outputs, output) - outputs.begin())];
+}
 
-  Box counts = plan.getFinishCounts();
+/// `row` counts from the first input row of each tile.
+SmallVector<Site> MatrixEmitter::getSites(Index row, const Box &offset) const {
+  const Share &share = fragments.getDataShare();
+  SmallVector<Site> sites;
+  for (int64_t number : llvm::seq(share.size())) {
+    auto [tileNumber, column] = share.getPlace(number);
+    Position position = getTileOrigin(tileNumber);
+    Index &channel = position[Axis::Channel];
+    channel = channel + offset[Axis::Channel];
+    if (isBand())
+      channel = floorDiv(channel, kernel.problem.multiplier);
+    position[Axis::Height] =
+        kernel.getInputCoordinate(Axis::Height, position[Axis::Height], 0) +
+        row;
+    position[Axis::Width] =
+        position[Axis::Width] * kernel.window[Axis::Width].stride +
+        offset[Axis::Width];
+    position[columnAxis] = position[columnAxis] + column;
+    sites.push_back({position});
+  }
+  return sites;
+}
+
+/// Reads a row's matrices at once, so that adjacent channels share their loads.
+/// Those that are all padding are left null.
+std::map<Box, Value> MatrixEmitter::readInputs(InputReader &reader, Index row) {
+  std::map<Box, Value> inputs;
+  for (const MatrixProduct &product : products)
+    inputs.try_emplace(product.input);
+  SmallVector<Site> sites;
+  for (const Box &offset : llvm::make_first_range(inputs))
+    sites.append(getSites(row, offset));
+  SmallVector<Value> elements = reader.read(sites);
+  ArrayRef<Value> rest = elements;
+  int64_t size = fragments.getDataShare().size();
+  for (Value &matrix : llvm::make_second_range(inputs)) {
+    if (llvm::count(rest.take_front(size),
+                    builder.getZero(builder.getF32Type())) != size)
+      matrix = fragments.makeInput(rest.take_front(size));
+    rest = rest.drop_front(size);
+  }
+  return inputs;
+}
+
+Value MatrixEmitter::readWeights(Reader &reader, Index row, const Box &offset) {
+  const Share &share = fragments.getWeightShare();
+  SmallVector<Reader::Request> requests(share.size());
+  for (auto [number, request] : llvm::enumerate(requests)) {
+    auto [output, input] = share.getPlace(static_cast<int64_t>(number));
+    Position &position = request.position = toPosition(offset);
+    position[Axis::Channel] = position[Axis::Channel] + origin[Axis::Channel];
+    position[Axis::Height] = row;
+    if (isBand()) {
+      const Window &window = kernel.problem.window[Axis::Width];
+      Index place = position[Axis::Width] + input - output * window.stride;
+      position[Axis::Width] = floorDiv(place, window.dilation);
+      request.mask = isMultiple(place, window.dilation);
+    } else {
+      int64_t group = kernel.problem.multiplier;
+      position[Axis::Channel] = position[Axis::Channel] + output;
+      position[Axis::GroupInput] = floorMod(input, group);
+      request.mask =
+          isWithin(floorDiv(input, group) - floorDiv(output, group), 1);
+    }
+  }
+  return fragments.makeWeights(reader.read(requests));
+}
+
+void MatrixEmitter::emitPass(const Taps &taps, bool isLast) {
+  const Window &window = kernel.problem.window[Axis::Height];
+  int64_t lastTap = taps.count[Axis::Height] - 1;
+  // The output row and the tap of each use of each input row.
+  std::map<int64_t, SmallVector<std::pair<int64_t, int64_t>>> inputRows;
+  for (int64_t row : llvm::seq(tile[Axis::Height]))
+    for (int64_t tap : llvm::seq(lastTap + 1))
+      inputRows[row * window.stride + tap * window.dilation].emplace_back(row,
+                                                                          tap);
+
+  InputReader input(kernel, 1);
+  Reader filter(builder, *kernel.filter, 1, kernel.getZeroOutside());
+  std::map<std::pair<int64_t, Box>, Value> weights;
+  for (const auto &[inputRow, uses] : inputRows) {
+    Index coordinate = taps.first[Axis::Height] * window.dilation + inputRow;
+
+    std::map<Box, Value> inputs = readInputs(input, coordinate);
+    for (const MatrixProduct &product : products) {
+      Value matrix = inputs[product.input];
+      if (!matrix)
+        continue;
+      for (auto [row, tap] : uses) {
+        Value &band = weights[{tap, product.weights}];
+        if (!band)
+          band = readWeights(filter, taps.first[Axis::Height] + tap,
+                             product.weights);
+        Value &sum = getSums(row, product.output);
+        sum = fragments.multiplyAdd(matrix, band, sum);
+      }
+    }
+    for (auto [row, tap] : uses)
+      if (isLast && tap == lastTap)
+        finishRow(row);
+  }
+}
+
+void MatrixEmitter::finishRow(int64_t row) {
+  if (std::exchange(finished[row], true))
+    return;
+  SmallVector<Reader::Request> positions;
+  SmallVector<Value> values;
+  for (Box output : outputs) {
+    SmallVector<Value> elements = fragments.getSums(getSums(row, output));
+    // An input that is not finite spoils its whole row of the product.
+    for (size_t index = 0; index < elements.size();
+         index += fragments.getDataShare().columns)
+      sentinel = arith::AddFOp::create(builder, sentinel, elements[index]);
+    output[Axis::Height] = row;
+    positions.append(getOutputs(output));
+    values.append(elements);
+  }
+  writer.write(positions, values);
+}
+
+/// Computes this thread's outputs tap by tap, over what it has already stored.
+void MatrixEmitter::sumAgain() {
+  const Share &share = fragments.getDataShare();
+  Box matrices = tile;
+  matrices[columnAxis] /= kernel.target.getMatrix().getN();
   builder.loop(
-      "result_tile", thread, getVolume(counts), threads, {}, [&](Index id) {
-        finishTile(splitId(builder, id, toPosition(counts),
-                           getThreadOrder(kernel.output.layout), "tile"));
+      "again", 0, getVolume(matrices) * share.size(), {}, [&](Index number) {
+        auto [row, column] = share.getPlace(floorMod(number, share.size()));
+        number = floorDiv(number, share.size());
+        Position offset = takeDigits(number, toPosition(matrices), kAxes);
+        offset[columnAxis] =
+            offset[columnAxis] * kernel.target.getMatrix().getN() + column;
+        Tile single{getTileOrigin(row)};
+        for (Axis axis : kAxes)
+          single.origin[axis] = single.origin[axis] + offset[axis];
+        computeTile(kernel, single, Box(1), nullptr);
       });
 }
 
+void MatrixEmitter::run() {
+  std::optional<Reader> bias;
+  if (kernel.bias)
+    bias.emplace(builder, *kernel.bias, 1);
+  SmallVector<Value> zeros(fragments.getDataShare().size(), sentinel);
+  SmallVector<Value> firstRow =
+      llvm::map_to_vector(outputs, [&](const Box &output) {
+        return fragments.makeSums(bias ? bias->read(getOutputs(output))
+                                       : zeros);
+      });
+  for (int64_t row = 0; row < tile[Axis::Height]; ++row)
+    sums.append(firstRow);
+
+  // Loop bounds come from the whole block, since its threads must keep in step.
+  Box unroll = kernel.problem.getTaps();
+  unroll[Axis::Height] = kernel.schedule.unroll[Axis::Height];
+  forEachPass(kernel, Tile{origin, getStagedBox(kernel.schedule)}, unroll, sums,
+              [&](const Taps &taps, bool isLast) { emitPass(taps, isLast); });
+  for (int64_t row : llvm::seq(tile[Axis::Height]))
+    finishRow(row);
+
+  // A matrix's zeros carry an infinity or a NaN to outputs whose windows do not
+  // hold it. The test is on bits, which no math mode can fold away.
+  constexpr int64_t kExponentBits = 0x7f800000;
+  Value mask = builder.getValue(Index(kExponentBits));
+  Value bits =
+      arith::BitcastOp::create(builder, builder.getI32Type(), sentinel);
+  Value isSpoiled =
+      arith::CmpIOp::create(builder, arith::CmpIPredicate::eq,
+                            arith::AndIOp::create(builder, bits, mask), mask);
+  builder.ifThen(
+      arith::OrIOp::create(builder, isSpoiled, fragments.testLayout())
+          .getResult(),
+      [&] { sumAgain(); });
+}
+
 Index tiling::emitMatrix(const Kernel &kernel) {
-  MatrixPlan plan =
-      planMatrix(kernel.problem, kernel.schedule, kernel.target.getMatrix());
-  return forEachBox(kernel, plan.box, [&](const Position &origin) {
-    MatrixEmitter(kernel, plan, origin).run();
-  });
+  int64_t subgroups = kernel.schedule.threads / kernel.target.getSubgroupSize();
+  auto getSubgroup = [&] {
+    KernelBuilder &builder = kernel.builder;
+    return builder.getId(
+        gpu::SubgroupIdOp::create(builder, builder.getIndexType(), nullptr),
+        subgroups, "subgroup");
+  };
+  return forEachBox(
+      kernel, getStagedBox(kernel.schedule), subgroups, getSubgroup,
+      [&](const Position &origin) { MatrixEmitter(kernel, origin).run(); });
 }

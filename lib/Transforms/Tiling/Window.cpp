@@ -1,7 +1,8 @@
-// The loops over a window's taps, and the unrolled multiply-adds inside them.
+// The unrolled multiply-adds of a tile in registers.
 
 #include "Window.h"
 #include "Epilogue.h"
+#include "TapLoops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -33,23 +34,15 @@ struct InputRow {
   SmallVector<Use> uses;
 };
 
-/// The taps of one unrolled pass.
-struct Taps {
-  Position first;
-  Box count{1};
-};
-
 class WindowSummer {
 public:
   WindowSummer(const Kernel &kernel, const Tile &tile, const Box &unroll,
-               const StagedInput *staged, RowConsumer consume);
+               const StagedInput *staged);
   void run();
 
 private:
-  void emitLoops(ArrayRef<Axis> axes, Taps taps, bool isLastPass);
-  std::pair<Index, Index> getPassRange(Axis axis, Index count) const;
   void emitPass(const Taps &taps, bool isLastPass);
-  Index getCoordinate(Axis axis, int64_t output, Index tap) const;
+
   SmallVector<Line> findLines(Axis axis, const Taps &taps) const;
   SmallVector<InputRow> findInputRows(const Taps &taps) const;
   SmallVector<Index> getInputChannels(const Taps &taps) const;
@@ -69,7 +62,7 @@ private:
   const Tile &tile;
   const Box &unroll;
   const StagedInput *staged;
-  RowConsumer consume;
+  ResultWriter writer;
 
   /// The axes across rows, slowest first.
   SmallVector<Axis> rowAxes;
@@ -81,10 +74,9 @@ private:
 } // namespace
 
 WindowSummer::WindowSummer(const Kernel &kernel, const Tile &tile,
-                           const Box &unroll, const StagedInput *staged,
-                           RowConsumer consume)
+                           const Box &unroll, const StagedInput *staged)
     : kernel(kernel), builder(kernel.builder), tile(tile), unroll(unroll),
-      staged(staged), consume(consume), rows(tile.getRows()),
+      staged(staged), writer(kernel, tile.getLanes()), rows(tile.getRows()),
       finished(rows.size()) {
   for (Axis axis : kAxes)
     if (axis != Axis::Channel && axis != tile.columnAxis)
@@ -92,63 +84,23 @@ WindowSummer::WindowSummer(const Kernel &kernel, const Tile &tile,
 }
 
 void WindowSummer::run() {
-  SmallVector<Value> bias = readBias(kernel, tile);
+  SmallVector<Value> bias(
+      tile.getRowSize(),
+      builder.getZero(getLanesType(kernel.getSumType(), tile.getLanes())));
+  if (kernel.bias)
+    bias = Reader(builder, *kernel.bias, tile.getLanes())
+               .read(tile.getElements(tile.origin));
   for (size_t count = rows.size(); count > 0; --count)
     sums.append(bias);
-  emitLoops(kTapAxes, {}, /*isLastPass=*/true);
+  forEachPass(kernel, tile, unroll, sums,
+              [&](const Taps &taps, bool isLast) { emitPass(taps, isLast); });
   for (int64_t row : llvm::seq(std::ssize(rows)))
     finishRow(row);
 }
 
 void WindowSummer::finishRow(int64_t row) {
   if (!std::exchange(finished[row], true))
-    consume(rows[row], getRow(row));
-}
-
-/// Loops over whole passes along each axis. Taps left over get a pass of their
-/// own, since a tap with zero weight would turn an infinity into NaN.
-void WindowSummer::emitLoops(ArrayRef<Axis> axes, Taps taps, bool isLastPass) {
-  if (axes.empty())
-    return emitPass(taps, isLastPass);
-  Axis axis = axes.front();
-  Index extent = kernel.taps[axis];
-  int64_t step = std::min(unroll[axis], extent.getRange().max);
-  Index passes = floorDiv(extent, step);
-  int64_t leftover = extent.getConstant().value_or(0) % step;
-
-  taps.count[axis] = step;
-  auto [begin, end] =
-      passes == 1 ? std::pair<Index, Index>(0, 1) : getPassRange(axis, passes);
-  builder.loop(("tap_" + stringifyAxis(axis)).str(), begin, end, 1, sums,
-               [&](Index pass) {
-                 taps.first[axis] = pass * step;
-                 emitLoops(axes.drop_front(), taps,
-                           isLastPass && extent == step);
-               });
-  if (leftover) {
-    taps.first[axis] = passes * step;
-    taps.count[axis] = leftover;
-    emitLoops(axes.drop_front(), taps, isLastPass);
-  }
-}
-
-/// Leaves out the passes that see only padding, where they are many.
-std::pair<Index, Index> WindowSummer::getPassRange(Axis axis,
-                                                   Index count) const {
-  if (!skipsPaddedPasses(kernel.problem, axis))
-    return {0, count};
-  int64_t dilation = kernel.problem.window[axis].dilation;
-  int64_t advance = unroll[axis] * dilation;
-  Index nearest = getCoordinate(axis, 0, 0);
-  Index furthest = getCoordinate(axis, tile.size[axis] - 1, unroll[axis] - 1);
-  return {max(ceilDiv(furthest * -1, advance), 0),
-          min(ceilDiv(kernel.input.extents[axis] - nearest, advance), count)};
-}
-
-Index WindowSummer::getCoordinate(Axis axis, int64_t output, Index tap) const {
-  const KernelWindow &window = kernel.window[axis];
-  return tile.getCoordinate(axis, output) * window.stride +
-         tap * window.dilation - window.low;
+    writer.write(tile.getElements(rows[row]), getRow(row));
 }
 
 SmallVector<Line> WindowSummer::findLines(Axis axis, const Taps &taps) const {
@@ -162,7 +114,8 @@ SmallVector<Line> WindowSummer::findLines(Axis axis, const Taps &taps) const {
       continue;
     for (int64_t tap : llvm::seq<int64_t>(hasTaps ? taps.count[axis] : 1)) {
       Index coordinate =
-          getCoordinate(axis, output, hasTaps ? taps.first[axis] + tap : 0);
+          kernel.getInputCoordinate(axis, tile.getCoordinate(axis, output),
+                                    hasTaps ? taps.first[axis] + tap : 0);
       Site site = Site::along(kernel, axis, coordinate);
       if (paddingIsZero && (site.onElement & site.interior).isFalse())
         continue;
@@ -305,26 +258,7 @@ void WindowSummer::emitPass(const Taps &taps, bool isLastPass) {
   }
 }
 
-SmallVector<Value> tiling::readBias(const Kernel &kernel, const Tile &tile) {
-  if (kernel.bias)
-    return Reader(kernel.builder, *kernel.bias, tile.getLanes())
-        .read(tile.getElements(tile.origin));
-  Value zero = kernel.builder.getZero(
-      getLanesType(kernel.getSumType(), tile.getLanes()));
-  return SmallVector<Value>(tile.getRowSize(), zero);
-}
-
-void tiling::sumWindows(const Kernel &kernel, const Tile &tile,
-                        const Box &unroll, const StagedInput *staged,
-                        RowConsumer consume) {
-  WindowSummer(kernel, tile, unroll, staged, consume).run();
-}
-
 void tiling::computeTile(const Kernel &kernel, const Tile &tile,
-                         const StagedInput *staged) {
-  ResultWriter writer(kernel, tile);
-  sumWindows(kernel, tile, kernel.schedule.unroll, staged,
-             [&](const Position &row, ArrayRef<Value> sums) {
-               writer.writeRow(row, sums);
-             });
+                         const Box &unroll, const StagedInput *staged) {
+  WindowSummer(kernel, tile, unroll, staged).run();
 }

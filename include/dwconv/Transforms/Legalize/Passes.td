@@ -8,7 +8,8 @@ include "mlir/Pass/PassBase.td"
 class DWConv_LegalizePass<string name> : Pass<name, "::mlir::gpu::GPUModuleOp"> {
   let dependentDialects = [
     "::mlir::dwconv::DWConvDialect", "::mlir::arith::ArithDialect",
-    "::mlir::math::MathDialect", "::mlir::vector::VectorDialect"
+    "::mlir::math::MathDialect", "::mlir::scf::SCFDialect",
+    "::mlir::vector::VectorDialect"
   ];
 }
 

@@ -16,6 +16,7 @@ struct Schedule {
   Box spacing{1};
   Box block{1};
   Box unroll{1};
+  Borders borders = Borders::Select;
 
   static Schedule fromAttr(ScheduleAttr attr);
   ScheduleAttr toAttr(MLIRContext *context) const;

@@ -1,0 +1,108 @@
+// The elements of cooperative matrices that one thread holds.
+
+#include "Fragments.h"
+#include "dwconv/Dialect/KernelOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+using namespace mlir::dwconv;
+using namespace mlir::dwconv::tiling;
+
+Fragments::Fragments(KernelBuilder &builder, TargetAttr target)
+    : builder(builder), side(target.getMatrix().getN()) {
+  Index lane = builder.getId(
+      gpu::LaneIdOp::create(builder, builder.getIndexType(), nullptr),
+      target.getSubgroupSize(), "lane");
+  SmallVector<int64_t, 8> inOrder = {0, 1, 2, 3, 4, 5, 6, 7};
+  if (getFragmentLayout(target) == FragmentLayout::Columns) {
+    data = {.firstRow = 0,
+            .rowStep = 1,
+            .rows = 8,
+            .firstColumn = lane,
+            .columns = 1,
+            .order = inOrder};
+    weights = data;
+    return;
+  }
+  // Thread t of quad q has the hardware's columns 2t, 2t+1, 2t+8 and 2t+9 of
+  // rows q and q+8. We call those columns 4t to 4t+3, which renames the outputs
+  // q and q+8 whose weights it holds.
+  Index quad = floorDiv(lane, 4);
+  Index run = floorMod(lane, 4) * 4;
+  data = {.firstRow = quad,
+          .rowStep = 8,
+          .rows = 2,
+          .firstColumn = run,
+          .columns = 4,
+          .order = {0, 1, 4, 5, 2, 3, 6, 7}};
+  weights = {.firstRow = floorDiv(quad, 2) * 4 + floorMod(quad, 2),
+             .rowStep = 2,
+             .rows = 2,
+             .firstColumn = run,
+             .columns = 4,
+             .order = inOrder};
+}
+
+Value Fragments::make(const Share &share, ArrayRef<Value> elements,
+                      Type elementType, StringRef role) {
+  return MakeMatrixOp::create(
+      builder, gpu::MMAMatrixType::get({side, side}, elementType, role),
+      llvm::map_to_vector(share.order,
+                          [&](int64_t number) { return elements[number]; }));
+}
+
+Value Fragments::makeInput(ArrayRef<Value> elements) {
+  return make(data, elements, builder.getF16Type(), "AOp");
+}
+Value Fragments::makeWeights(ArrayRef<Value> elements) {
+  return make(weights, elements, builder.getF16Type(), "BOp");
+}
+Value Fragments::makeSums(ArrayRef<Value> elements) {
+  return make(data, elements, builder.getF32Type(), "COp");
+}
+
+Value Fragments::multiplyAdd(Value input, Value weights, Value sums) {
+  return gpu::SubgroupMmaComputeOp::create(
+      builder, sums.getType(), input, weights, sums,
+      /*a_transpose=*/UnitAttr(), /*b_transpose=*/UnitAttr());
+}
+
+SmallVector<Value> Fragments::getSums(Value sums) {
+  SmallVector<Value> elements(data.size());
+  for (auto [index, number] : llvm::enumerate(data.order))
+    elements[number] = gpu::SubgroupMmaExtractThreadLocalOp::create(
+        builder, builder.getF32Type(), sums,
+        builder.getConstant(builder.getIndexAttr(static_cast<int64_t>(index))));
+  return elements;
+}
+
+/// Multiplies a matrix of distinct numbers by one that shifts its columns left.
+Value Fragments::testLayout() {
+  Type f32 = builder.getF32Type();
+  auto toFloat = [&](Index number) -> Value {
+    return arith::SIToFPOp::create(builder, f32, builder.getValue(number));
+  };
+  Value zero = builder.getZero(f32);
+  SmallVector<Value> numbers, shift;
+  for (int64_t number : llvm::seq(data.size())) {
+    auto [row, column] = data.getPlace(number);
+    numbers.push_back(toFloat(row * side + column));
+    auto [output, input] = weights.getPlace(number);
+    shift.push_back(
+        builder.select(isWithin(input - output - 1, 1),
+                       builder.getConstant(builder.getF32FloatAttr(1)), zero));
+  }
+  Value input = makeInput(numbers);
+  Value shifter = makeWeights(shift);
+  Value differs;
+  for (auto [number, sum] : llvm::enumerate(getSums(multiplyAdd(
+           input, shifter, makeSums(SmallVector<Value>(data.size(), zero)))))) {
+    auto [row, column] = data.getPlace(static_cast<int64_t>(number));
+    Value expected = builder.select(isLess(column + 1, side),
+                                    toFloat(row * side + column + 1), zero);
+    Value wrong = arith::CmpFOp::create(builder, arith::CmpFPredicate::UNE, sum,
+                                        expected);
+    differs = differs ? arith::OrIOp::create(builder, differs, wrong) : wrong;
+  }
+  return differs;
+}
