@@ -17,6 +17,7 @@ static Layer getYardstick() {
       .batch = 8, .inputChannels = 64, .outputChannels = 64, .groups = 64};
   for (Axis axis : layer.getSpatialAxes())
     layer.axes[axis] = {.size = 32, .taps = 15, .low = 7, .high = 7};
+  layer.inputType = LayerType::F32;
   return layer;
 }
 
@@ -81,10 +82,13 @@ llvm::Expected<double> Heater::replay() {
 
 void Heater::replayUntilStopped() {
   std::unique_lock lock(mutex);
-  do
+  // The device's own lock is not fair either, and transfers need their turn.
+  constexpr std::chrono::microseconds kPause(20);
+  do {
+    released.wait_for(lock, kPause);
     released.wait(lock, [&] { return !isWanted; });
-  // The thread that times kernels meets a failing device too, and reports it.
-  while (!isStopped && !errorToBool(replay().takeError()));
+    // The thread that times kernels meets a failing device too, and reports it.
+  } while (!isStopped && !errorToBool(replay().takeError()));
 }
 
 llvm::Expected<bool> Heater::isWarm() {

@@ -13,14 +13,12 @@ Fragments::Fragments(KernelBuilder &builder, TargetAttr target)
   Index lane = builder.getId(
       gpu::LaneIdOp::create(builder, builder.getIndexType(), nullptr),
       target.getSubgroupSize(), "lane");
-  SmallVector<int64_t, 8> inOrder = {0, 1, 2, 3, 4, 5, 6, 7};
   if (getFragmentLayout(target) == FragmentLayout::Columns) {
     data = {.firstRow = 0,
             .rowStep = 1,
             .rows = 8,
             .firstColumn = lane,
-            .columns = 1,
-            .order = inOrder};
+            .columns = 1};
     weights = data;
     return;
   }
@@ -33,32 +31,29 @@ Fragments::Fragments(KernelBuilder &builder, TargetAttr target)
           .rowStep = 8,
           .rows = 2,
           .firstColumn = run,
-          .columns = 4,
-          .order = {0, 1, 4, 5, 2, 3, 6, 7}};
+          .columns = 4};
   weights = {.firstRow = floorDiv(quad, 2) * 4 + floorMod(quad, 2),
              .rowStep = 2,
              .rows = 2,
              .firstColumn = run,
-             .columns = 4,
-             .order = inOrder};
+             .columns = 4};
 }
 
-Value Fragments::make(const Share &share, ArrayRef<Value> elements,
-                      Type elementType, StringRef role) {
+Value Fragments::make(ArrayRef<Value> elements, Type elementType,
+                      StringRef role) {
   return MakeMatrixOp::create(
       builder, gpu::MMAMatrixType::get({side, side}, elementType, role),
-      llvm::map_to_vector(share.order,
-                          [&](int64_t number) { return elements[number]; }));
+      elements);
 }
 
 Value Fragments::makeInput(ArrayRef<Value> elements) {
-  return make(data, elements, builder.getF16Type(), "AOp");
+  return make(elements, builder.getF16Type(), "AOp");
 }
 Value Fragments::makeWeights(ArrayRef<Value> elements) {
-  return make(weights, elements, builder.getF16Type(), "BOp");
+  return make(elements, builder.getF16Type(), "BOp");
 }
 Value Fragments::makeSums(ArrayRef<Value> elements) {
-  return make(data, elements, builder.getF32Type(), "COp");
+  return make(elements, builder.getF32Type(), "COp");
 }
 
 Value Fragments::multiplyAdd(Value input, Value weights, Value sums) {
@@ -69,8 +64,8 @@ Value Fragments::multiplyAdd(Value input, Value weights, Value sums) {
 
 SmallVector<Value> Fragments::getSums(Value sums) {
   SmallVector<Value> elements(data.size());
-  for (auto [index, number] : llvm::enumerate(data.order))
-    elements[number] = gpu::SubgroupMmaExtractThreadLocalOp::create(
+  for (auto [index, element] : llvm::enumerate(elements))
+    element = gpu::SubgroupMmaExtractThreadLocalOp::create(
         builder, builder.getF32Type(), sums,
         builder.getConstant(builder.getIndexAttr(static_cast<int64_t>(index))));
   return elements;

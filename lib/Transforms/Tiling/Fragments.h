@@ -13,15 +13,14 @@
 
 namespace mlir::dwconv::tiling {
 
-/// A thread's share of a matrix: the same run of columns in a few rows.
+/// A thread's share of a matrix: the same run of columns in a few rows. Drivers
+/// number its elements row by row.
 struct Share {
   Index firstRow;
   int64_t rowStep;
   int64_t rows;
   Index firstColumn;
   int64_t columns;
-  /// For each element in the driver's order, its number in row-major order.
-  SmallVector<int64_t, 8> order;
 
   struct Place {
     Index row;
@@ -34,8 +33,7 @@ struct Share {
   int64_t size() const { return rows * columns; }
 };
 
-/// Builds, multiplies and takes apart matrices. Elements come and go in
-/// row-major order of the thread's share.
+/// Builds, multiplies and takes apart matrices.
 class Fragments {
 public:
   Fragments(KernelBuilder &builder, TargetAttr target);
@@ -56,8 +54,7 @@ public:
   Value testLayout();
 
 private:
-  Value make(const Share &share, ArrayRef<Value> elements, Type elementType,
-             StringRef role);
+  Value make(ArrayRef<Value> elements, Type elementType, StringRef role);
 
   KernelBuilder &builder;
   int64_t side;
