@@ -45,6 +45,7 @@ TargetSpec dwconv::getDeviceTarget(const dwconv_device_info &device) {
       .language = getLanguage(device.backend),
       .name = {device.name, strnlen(device.name, sizeof device.name)},
       .family = getFamily(device),
+      // The mask drops what only the runtime uses, such as unchecked access.
       .features = static_cast<Feature>(device.features) & ~Feature::None,
       .maxSharedBytes = device.max_workgroup_bytes,
       .maxTexture2D = device.max_texture_2d,

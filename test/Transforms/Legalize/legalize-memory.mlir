@@ -27,6 +27,55 @@ gpu.module @wide {
 
 // -----
 
+// CHECK-LABEL: gpu.func @guarded
+// CHECK: scf.if
+// CHECK-NEXT: %[[READ:.*]] = dwconv.read
+// CHECK-NEXT: scf.yield %[[READ]]
+// CHECK-NEXT: else
+// CHECK-NOT: arith.select
+// CHECK: dwconv.write
+gpu.module @guarded {
+  gpu.func @guarded(%input: memref<?xf32> {dwconv.name = "input"},
+                    %output: memref<?xf32> {dwconv.name = "output", dwconv.written},
+                    %at: i32 {dwconv.name = "at"})
+      kernel attributes {known_block_size = array<i32: 8, 1, 1>} {
+    %c24 = arith.constant 24 : i32
+    %inside = arith.cmpi ult, %at, %c24 : i32
+    %x = dwconv.load %input[%at] if %inside {guarded} : memref<?xf32> -> f32
+    dwconv.store %output[%at], %x : memref<?xf32>, f32
+    gpu.return
+  }
+}
+
+// -----
+
+// Halves travel in pairs, and sums as they are.
+// CHECK-LABEL: gpu.func @fragments
+// CHECK: dwconv.make_matrix %{{.*}} : (i32) -> !gpu.mma_matrix<8x8xf16, "AOp">
+// CHECK: dwconv.make_matrix %{{.*}} : (i32) -> !gpu.mma_matrix<8x8xf16, "BOp">
+// CHECK: dwconv.make_matrix %{{.*}} : (f32, f32) -> !gpu.mma_matrix<8x8xf32, "COp">
+!A = !gpu.mma_matrix<8x8xf16, "AOp">
+!B = !gpu.mma_matrix<8x8xf16, "BOp">
+!C = !gpu.mma_matrix<8x8xf32, "COp">
+module attributes {dwconv.target = #dwconv.target<features = float16|matrix, matrix = <m = 8, n = 8, k = 8>>} {
+gpu.module @fragments {
+  gpu.func @fragments(%output: memref<?xf32> {dwconv.name = "output", dwconv.written},
+                      %x: f32 {dwconv.name = "x"}, %at: i32 {dwconv.name = "at"})
+      kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
+    %first = arith.constant 0 : index
+    %a = dwconv.make_matrix %x, %x : (f32, f32) -> !A
+    %b = dwconv.make_matrix %x, %x : (f32, f32) -> !B
+    %c = dwconv.make_matrix %x, %x : (f32, f32) -> !C
+    %sums = gpu.subgroup_mma_compute %a, %b, %c : !A, !B -> !C
+    %sum = gpu.subgroup_mma_extract_thread_local %sums[%first] : !C -> f32
+    dwconv.store %output[%at], %sum : memref<?xf32>, f32
+    gpu.return
+  }
+}
+}
+
+// -----
+
 // CHECK-LABEL: gpu.func @copy
 // CHECK: %[[WORDS:.*]] = dwconv.read
 // CHECK-NEXT: dwconv.write %{{.*}} as vector<4xi32>, %[[WORDS]] :
@@ -158,7 +207,7 @@ gpu.module @matrix {
   // expected-error @below {{expected a target with the features float16|matrix, got none}}
   gpu.func @matrix(%x: f32 {dwconv.name = "x"})
       kernel attributes {known_block_size = array<i32: 8, 1, 1>} {
-    %zero = gpu.subgroup_mma_constant_matrix %x : !gpu.mma_matrix<8x8xf32, "COp">
+    %sums = dwconv.make_matrix %x : (f32) -> !gpu.mma_matrix<8x8xf32, "COp">
     gpu.return
   }
 }
@@ -170,7 +219,7 @@ gpu.module @matrix {
   // expected-error @below {{expected a language with the feature matrix, got msl}}
   gpu.func @matrix(%x: f32 {dwconv.name = "x"})
       kernel attributes {known_block_size = array<i32: 8, 1, 1>} {
-    %zero = gpu.subgroup_mma_constant_matrix %x : !gpu.mma_matrix<8x8xf32, "COp">
+    %sums = dwconv.make_matrix %x : (f32) -> !gpu.mma_matrix<8x8xf32, "COp">
     gpu.return
   }
 }

@@ -158,134 +158,169 @@ func.func @memory(%x: tensor<1x16x16x8xf16>, %w: tensor<3x3x8xf16>, %out: tensor
 
 // -----
 
-func.func @no_matrices(%x: tensor<1x8x16x16xf16>, %w: tensor<8x3x3xf16>, %out: tensor<1x8x16x16xf16>)
-    -> tensor<1x8x16x16xf16> {
-  // expected-error @below {{expected a SPIR-V target with the 'matrix' feature}}
+module attributes {dwconv.target = #dwconv.target<family = amd, features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
+func.func @unknown_fragments(%x: tensor<1x8x16x16xf16>, %w: tensor<8x3x3xf16>, %out: tensor<1x8x16x16xf16>) {
+  // expected-error @below {{expected SPIR-V with NVIDIA's or lavapipe's matrices for the matrix strategy}}
   // expected-note @below {{the target is}}
   %y = dwconv.conv input(%x : tensor<1x8x16x16xf16> as nchw) filter(%w : tensor<8x3x3xf16> as chw)
       outs(%out : tensor<1x8x16x16xf16>) low [1, 1] high [1, 1]
-      schedule <strategy = matrix, threads = 32, block = <h = 16, w = 16>>
+      schedule <strategy = matrix, threads = 32, tile = <w = 16>, block = <h = 16>>
       -> tensor<1x8x16x16xf16> as nchw
-  return %y : tensor<1x8x16x16xf16>
+  return
+}
 }
 
 // -----
 
-module attributes {dwconv.target = #dwconv.target<features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
-func.func @matrix_type(%x: tensor<1x8x16x16xf32>, %w: tensor<8x3x3xf32>, %out: tensor<1x8x16x16xf32>)
-    -> tensor<1x8x16x16xf32> {
+module attributes {dwconv.target = #dwconv.target<family = nvidia, features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
+func.func @matrix_type(%x: tensor<1x8x16x16xf32>, %w: tensor<8x3x3xf32>, %out: tensor<1x8x16x16xf32>) {
   // expected-error @below {{expected an f16 input and filter for the matrix strategy}}
   // expected-note @below {{the target is}}
   %y = dwconv.conv input(%x : tensor<1x8x16x16xf32> as nchw) filter(%w : tensor<8x3x3xf32> as chw)
       outs(%out : tensor<1x8x16x16xf32>) low [1, 1] high [1, 1]
-      schedule <strategy = matrix, threads = 32, block = <h = 16, w = 16>>
+      schedule <strategy = matrix, threads = 32, tile = <w = 16>, block = <h = 16>>
       -> tensor<1x8x16x16xf32> as nchw
-  return %y : tensor<1x8x16x16xf32>
+  return
 }
 }
 
 // -----
 
-module attributes {dwconv.target = #dwconv.target<features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
-func.func @matrix_shape(%x: tensor<?x8x16x16xf16>, %w: tensor<8x3x3xf16>, %out: tensor<?x8x16x16xf16>)
-    -> tensor<?x8x16x16xf16> {
-  // expected-error @below {{expected static 1D or 2D shapes and no pad value for the matrix strategy}}
+module attributes {dwconv.target = #dwconv.target<family = nvidia, features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
+func.func @matrix_form(%x: tensor<1x8x16x16xf16>, %w: tensor<8x?x3xf16>, %out: tensor<1x8x16x16xf16>) {
+  // expected-error @below {{expected a static 1D or 2D window, no pad value and a result in a buffer}}
   // expected-note @below {{the target is}}
-  %y = dwconv.conv input(%x : tensor<?x8x16x16xf16> as nchw) filter(%w : tensor<8x3x3xf16> as chw)
-      outs(%out : tensor<?x8x16x16xf16>) low [1, 1] high [1, 1]
-      schedule <strategy = matrix, threads = 32, block = <h = 16, w = 16>>
-      -> tensor<?x8x16x16xf16> as nchw
-  return %y : tensor<?x8x16x16xf16>
+  %y = dwconv.conv input(%x : tensor<1x8x16x16xf16> as nchw) filter(%w : tensor<8x?x3xf16> as chw)
+      outs(%out : tensor<1x8x16x16xf16>) low [1, 1] high [1, 1]
+      schedule <strategy = matrix, threads = 32, tile = <w = 16>, block = <h = 16>>
+      -> tensor<1x8x16x16xf16> as nchw
+  return
 }
 }
 
 // -----
 
-module attributes {dwconv.target = #dwconv.target<features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
-func.func @matrix_stride(%x: tensor<1x8x16x16xf16>, %w: tensor<8x3x3xf16>, %out: tensor<1x8x1x1xf16>)
-    -> tensor<1x8x1x1xf16> {
-  // expected-error @below {{expected a stride of at most 16 for the matrix strategy, got 17}}
+module attributes {dwconv.target = #dwconv.target<family = nvidia, features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
+func.func @matrix_span(%x: tensor<1x8x16x16xf16>, %w: tensor<8x3x3xf16>, %out: tensor<1x8x1x1xf16>) {
+  // expected-error @below {{expected a matrix of outputs to span at most 512 inputs, got 603}}
   // expected-note @below {{the target is}}
   %y = dwconv.conv input(%x : tensor<1x8x16x16xf16> as nchw) filter(%w : tensor<8x3x3xf16> as chw)
-      outs(%out : tensor<1x8x1x1xf16>) strides [17, 17] low [1, 1] high [1, 1]
-      schedule <strategy = matrix, threads = 32, block = <h = 16, w = 16>>
+      outs(%out : tensor<1x8x1x1xf16>) strides [40, 40] low [1, 1] high [1, 1]
+      schedule <strategy = matrix, threads = 32, tile = <w = 16>, block = <h = 16>>
       -> tensor<1x8x1x1xf16> as nchw
-  return %y : tensor<1x8x1x1xf16>
+  return
 }
 }
 
 // -----
 
-module attributes {dwconv.target = #dwconv.target<features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
-func.func @groups(%x: tensor<1x16x16x4xf16>, %w: tensor<3x3x2x8xf16>, %out: tensor<1x16x16x8xf16>)
-    -> tensor<1x16x16x8xf16> {
+module attributes {dwconv.target = #dwconv.target<family = nvidia, features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
+func.func @groups(%x: tensor<1x16x16x4xf16>, %w: tensor<3x3x2x8xf16>, %out: tensor<1x16x16x8xf16>) {
   // expected-error @below {{expected square groups that tile a matrix for the matrix strategy, got 2 inputs and 4 outputs}}
   // expected-note @below {{the target is}}
   %y = dwconv.conv input(%x : tensor<1x16x16x4xf16> as nhwc) filter(%w : tensor<3x3x2x8xf16> as hwic)
       outs(%out : tensor<1x16x16x8xf16>) low [1, 1] high [1, 1]
-      schedule <strategy = matrix, threads = 32, block = <h = 16, w = 16>> {multiplier = 4}
+      schedule <strategy = matrix, threads = 32, tile = <w = 16>, block = <h = 16>> {multiplier = 4}
       -> tensor<1x16x16x8xf16> as nhwc
-  return %y : tensor<1x16x16x8xf16>
+  return
 }
 }
 
 // -----
 
-module attributes {dwconv.target = #dwconv.target<features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
-func.func @groups(%x: tensor<1x16x16x8xf16>, %w: tensor<3x3x4x8xf16>, %out: tensor<1x16x16x8xf16>)
-    -> tensor<1x16x16x8xf16> {
-  // expected-error @below {{expected a block of whole tiles of 16 channels, got 1}}
-  // expected-note @below {{the target is}}
-  %y = dwconv.conv input(%x : tensor<1x16x16x8xf16> as nhwc) filter(%w : tensor<3x3x4x8xf16> as hwic)
-      outs(%out : tensor<1x16x16x8xf16>) low [1, 1] high [1, 1]
-      schedule <strategy = matrix, threads = 32, block = <h = 16, w = 16>> {multiplier = 4}
-      -> tensor<1x16x16x8xf16> as nhwc
-  return %y : tensor<1x16x16x8xf16>
-}
-}
-
-// -----
-
-module attributes {dwconv.target = #dwconv.target<features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
-func.func @matrix_tile(%x: tensor<1x8x16x16xf16>, %w: tensor<8x3x3xf16>, %out: tensor<1x8x16x16xf16>)
-    -> tensor<1x8x16x16xf16> {
-  // expected-error @below {{expected a tile of matrices along 'h' and 'w' with no spacing}}
-  // expected-note @below {{the target is}}
-  %y = dwconv.conv input(%x : tensor<1x8x16x16xf16> as nchw) filter(%w : tensor<8x3x3xf16> as chw)
-      outs(%out : tensor<1x8x16x16xf16>) low [1, 1] high [1, 1]
-      schedule <strategy = matrix, threads = 32, block = <h = 16, w = 16>, tile = <c = 2>>
-      -> tensor<1x8x16x16xf16> as nchw
-  return %y : tensor<1x8x16x16xf16>
-}
-}
-
-// -----
-
-module attributes {dwconv.target = #dwconv.target<features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
-func.func @matrix_count(%x: tensor<1x8x16x16xf16>, %w: tensor<8x3x3xf16>, %out: tensor<1x8x16x16xf16>)
-    -> tensor<1x8x16x16xf16> {
-  // expected-error @below {{expected at most 16 matrices in a tile, got 25}}
-  // expected-note @below {{the target is}}
-  %y = dwconv.conv input(%x : tensor<1x8x16x16xf16> as nchw) filter(%w : tensor<8x3x3xf16> as chw)
-      outs(%out : tensor<1x8x16x16xf16>) low [1, 1] high [1, 1]
-      schedule <strategy = matrix, threads = 32, block = <h = 16, w = 16>, tile = <h = 5, w = 5>>
-      -> tensor<1x8x16x16xf16> as nchw
-  return %y : tensor<1x8x16x16xf16>
-}
-}
-
-// -----
-
-module attributes {dwconv.target = #dwconv.target<features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
-func.func @subgroups(%x: tensor<1x8x16x16xf16>, %w: tensor<8x3x3xf16>, %out: tensor<1x8x16x16xf16>)
-    -> tensor<1x8x16x16xf16> {
+module attributes {dwconv.target = #dwconv.target<family = nvidia, features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
+func.func @subgroups(%x: tensor<1x8x16x16xf16>, %w: tensor<8x3x3xf16>, %out: tensor<1x8x16x16xf16>) {
   // expected-error @below {{expected whole subgroups of 32 threads, got 48}}
   // expected-note @below {{the target is}}
   %y = dwconv.conv input(%x : tensor<1x8x16x16xf16> as nchw) filter(%w : tensor<8x3x3xf16> as chw)
       outs(%out : tensor<1x8x16x16xf16>) low [1, 1] high [1, 1]
-      schedule <strategy = matrix, threads = 48, block = <h = 16, w = 16>>
+      schedule <strategy = matrix, threads = 48, tile = <w = 16>, block = <h = 16>>
       -> tensor<1x8x16x16xf16> as nchw
-  return %y : tensor<1x8x16x16xf16>
+  return
+}
+}
+
+// -----
+
+module attributes {dwconv.target = #dwconv.target<family = nvidia, features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
+func.func @band_tile(%x: tensor<1x8x16x16xf16>, %w: tensor<8x3x3xf16>, %out: tensor<1x8x16x16xf16>) {
+  // expected-error @below {{expected a tile of whole matrices of 16 along 'w'}}
+  // expected-note @below {{the target is}}
+  %y = dwconv.conv input(%x : tensor<1x8x16x16xf16> as nchw) filter(%w : tensor<8x3x3xf16> as chw)
+      outs(%out : tensor<1x8x16x16xf16>) low [1, 1] high [1, 1]
+      schedule <strategy = matrix, threads = 32, tile = <w = 8>, block = <h = 16>>
+      -> tensor<1x8x16x16xf16> as nchw
+  return
+}
+}
+
+// -----
+
+module attributes {dwconv.target = #dwconv.target<family = nvidia, features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
+func.func @group_tile(%x: tensor<1x16x16x8xf16>, %w: tensor<3x3x4x8xf16>, %out: tensor<1x16x16x8xf16>) {
+  // expected-error @below {{expected a tile of whole matrices of 16 along 'c'}}
+  // expected-note @below {{the target is}}
+  %y = dwconv.conv input(%x : tensor<1x16x16x8xf16> as nhwc) filter(%w : tensor<3x3x4x8xf16> as hwic)
+      outs(%out : tensor<1x16x16x8xf16>) low [1, 1] high [1, 1]
+      schedule <strategy = matrix, threads = 32, tile = <w = 16>, block = <h = 16>> {multiplier = 4}
+      -> tensor<1x16x16x8xf16> as nhwc
+  return
+}
+}
+
+// -----
+
+module attributes {dwconv.target = #dwconv.target<family = nvidia, features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
+func.func @matrix_block(%x: tensor<1x8x16x16xf16>, %w: tensor<8x3x3xf16>, %out: tensor<1x8x16x16xf16>) {
+  // expected-error @below {{expected a block of 16 tiles along 'n', 'h' and 'w'}}
+  // expected-note @below {{the target is}}
+  %y = dwconv.conv input(%x : tensor<1x8x16x16xf16> as nchw) filter(%w : tensor<8x3x3xf16> as chw)
+      outs(%out : tensor<1x8x16x16xf16>) low [1, 1] high [1, 1]
+      schedule <strategy = matrix, threads = 32, tile = <w = 16>, block = <h = 8>>
+      -> tensor<1x8x16x16xf16> as nchw
+  return
+}
+}
+
+// -----
+
+module attributes {dwconv.target = #dwconv.target<family = nvidia, features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
+func.func @matrix_count(%x: tensor<1x8x16x16xf16>, %w: tensor<8x3x3xf16>, %out: tensor<1x8x16x16xf16>) {
+  // expected-error @below {{expected at most 128 matrices in a tile, got 256}}
+  // expected-note @below {{the target is}}
+  %y = dwconv.conv input(%x : tensor<1x8x16x16xf16> as nchw) filter(%w : tensor<8x3x3xf16> as chw)
+      outs(%out : tensor<1x8x16x16xf16>) low [1, 1] high [1, 1]
+      schedule <strategy = matrix, threads = 32, tile = <c = 8, h = 32, w = 16>, block = <h = 16>>
+      -> tensor<1x8x16x16xf16> as nchw
+  return
+}
+}
+
+// -----
+
+module attributes {dwconv.target = #dwconv.target<family = nvidia, features = float16|matrix, matrix = <m = 16, n = 16, k = 16>>} {
+func.func @matrix_products(%x: tensor<1x8x16x16xf16>, %w: tensor<8x17x3xf16>, %out: tensor<1x8x16x16xf16>) {
+  // expected-error @below {{expected at most 2048 unrolled matrix products, got 2176}}
+  // expected-note @below {{the target is}}
+  %y = dwconv.conv input(%x : tensor<1x8x16x16xf16> as nchw) filter(%w : tensor<8x17x3xf16> as chw)
+      outs(%out : tensor<1x8x16x16xf16>) low [8, 1] high [8, 1]
+      schedule <strategy = matrix, threads = 32, tile = <c = 8, h = 16, w = 16>, block = <h = 16>, unroll = <h = 17>>
+      -> tensor<1x8x16x16xf16> as nchw
+  return
+}
+}
+
+// -----
+
+module attributes {dwconv.target = #dwconv.target<family = nvidia, features = float16|matrix, max_loop_iterations = 100, matrix = <m = 16, n = 16, k = 16>>} {
+func.func @matrix_loops(%x: tensor<1x8x16x16xf16>, %w: tensor<8x3x3xf16>, %out: tensor<1x8x16x16xf16>) {
+  // expected-error @below {{expected at most 100 loop iterations in a thread, got 153}}
+  // expected-note @below {{the target is}}
+  %y = dwconv.conv input(%x : tensor<1x8x16x16xf16> as nchw) filter(%w : tensor<8x3x3xf16> as chw)
+      outs(%out : tensor<1x8x16x16xf16>) low [1, 1] high [1, 1]
+      schedule <strategy = matrix, threads = 32, tile = <w = 16>, block = <h = 16>>
+      -> tensor<1x8x16x16xf16> as nchw
+  return
 }
 }
 

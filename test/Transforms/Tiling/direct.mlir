@@ -101,3 +101,17 @@ func.func @folds_a_long_grid(%x: tensor<100000x1x1x64xf16>, %w: tensor<1x1x64xf1
       -> tensor<100000x1x1x64xf16> as nhwc
   return %y : tensor<100000x1x1x64xf16>
 }
+
+// -----
+
+// CHECK-LABEL: func.func @skips_borders
+// CHECK: gpu.func @conv_0
+// CHECK: dwconv.load %{{.*}} if %{{.*}} {guarded}
+func.func @skips_borders(%x: tensor<1x8x8x8xf16>, %w: tensor<3x3x8xf16>, %out: tensor<1x8x8x8xf16>)
+    -> tensor<1x8x8x8xf16> {
+  %y = dwconv.conv input(%x : tensor<1x8x8x8xf16> as nhwc) filter(%w : tensor<3x3x8xf16> as hwc)
+      outs(%out : tensor<1x8x8x8xf16>) low [1, 1] high [1, 1]
+      schedule <strategy = direct, threads = 64, unroll = <h = 3, w = 3>, borders = skip>
+      -> tensor<1x8x8x8xf16> as nhwc
+  return %y : tensor<1x8x8x8xf16>
+}
