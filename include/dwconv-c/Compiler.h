@@ -1,5 +1,5 @@
-// The compiler's C API, for engines with no MLIR in them: describe a convolution
-// or pass IR, and get an artifact and each kernel's code.
+// The compiler's C API, for engines with no MLIR in them: describe a
+// convolution or pass IR, and get an artifact and each kernel's code.
 //
 // Every function may be called from any number of threads at once. None prints,
 // exits, keeps a pointer that it is given or leaves any state behind.
@@ -86,7 +86,8 @@ typedef struct dwconv_conv_axis {
 
 /// One convolution. Start from `{sizeof(dwconv_conv_desc)}`: zero is each
 /// field's default. Its function takes the input, the filter, then as far as it
-/// has them the bias, the state, and an integer result's multipliers and shifts.
+/// has them the bias, the state, and an integer result's multipliers and
+/// shifts.
 typedef struct dwconv_conv_desc {
   size_t struct_size;
   /// The function's name; "conv" if NULL.
@@ -123,16 +124,15 @@ typedef struct dwconv_conv_desc {
 
 /// Compiles a convolution. NULL `options` are the defaults. `*out` is set even
 /// on failure, to hold the messages; the caller destroys it.
-DWCONV_COMPILER_API dwconv_status
-dwconv_compile_conv(const dwconv_conv_desc *conv,
-                    const dwconv_compile_options *options,
-                    dwconv_compilation **out);
+DWCONV_COMPILER_API dwconv_status dwconv_compile_conv(
+    const dwconv_conv_desc *conv, const dwconv_compile_options *options,
+    dwconv_compilation **out);
 
-/// The same for `size` bytes of MLIR text or bytecode, in dwconv, linalg or TOSA.
-DWCONV_COMPILER_API dwconv_status
-dwconv_compile_ir(const void *ir, size_t size,
-                  const dwconv_compile_options *options,
-                  dwconv_compilation **out);
+/// The same for `size` bytes of MLIR text or bytecode, in dwconv, linalg or
+/// TOSA.
+DWCONV_COMPILER_API dwconv_status dwconv_compile_ir(
+    const void *ir, size_t size, const dwconv_compile_options *options,
+    dwconv_compilation **out);
 
 /// Frees whatever the functions below returned. Destroying NULL is allowed.
 DWCONV_COMPILER_API void
@@ -153,8 +153,8 @@ typedef struct dwconv_file {
 DWCONV_COMPILER_API const dwconv_file *
 dwconv_compilation_artifact(const dwconv_compilation *compilation);
 
-/// What `--emit-dir` writes: each kernel in order, each constant, "launch.h" and
-/// "manifest.json". NULL past the last.
+/// What `--emit-dir` writes: each kernel in order, each constant, "launch.h"
+/// and "manifest.json". NULL past the last.
 DWCONV_COMPILER_API const dwconv_file *
 dwconv_compilation_file(const dwconv_compilation *compilation, size_t index);
 

@@ -50,10 +50,11 @@ struct Operands {
 
 class Convolution final : public LazyTensor {
 public:
-  Convolution(ArrayRef<int64_t> shape, dwconv_element_type type, Operands operands,
-              std::optional<Epilogue> epilogue)
+  Convolution(ArrayRef<int64_t> shape, dwconv_element_type type,
+              Operands operands, std::optional<Epilogue> epilogue)
       : LazyTensor(shape, type), in(std::move(operands)),
-        epilogue(std::move(epilogue)), axes(getDimensionAxes(in.spec.outputLayout)) {}
+        epilogue(std::move(epilogue)),
+        axes(getDimensionAxes(in.spec.outputLayout)) {}
 
   Estimate get(int64_t index) override;
 
@@ -104,11 +105,12 @@ void Convolution::forEachTap(const Position &output, Visit visit) {
   int64_t groupInputs = in.filter.extents[GroupInput];
   int64_t group = output[Channel] / in.spec.multiplier;
   for (int64_t i = 0; i < groupInputs; ++i) {
-    Tap channel = {Ground::Input,
-                   (output[Batch] * in.input.strides[Batch]) +
-                       (((group * groupInputs) + i) * in.input.strides[Channel]),
-                   (output[Channel] * in.filter.strides[Channel]) +
-                       (i * in.filter.strides[GroupInput])};
+    Tap channel = {
+        Ground::Input,
+        (output[Batch] * in.input.strides[Batch]) +
+            (((group * groupInputs) + i) * in.input.strides[Channel]),
+        (output[Channel] * in.filter.strides[Channel]) +
+            (i * in.filter.strides[GroupInput])};
     for (const Tap &d : taps[Depth])
       for (const Tap &h : taps[Height])
         for (const Tap &w : taps[Width])
@@ -131,7 +133,8 @@ Estimate Convolution::getBias(const Position &output) const {
 /// Allows `sum` the error of adding up terms whose sizes total `magnitude`.
 static Estimate allowRounding(const Estimate &sum, double magnitude,
                               const AxisView &filter) {
-  auto taps = static_cast<double>(filter.tensor->size() / filter.extents[Channel]);
+  auto taps =
+      static_cast<double>(filter.tensor->size() / filter.extents[Channel]);
   double bound = (taps + 2) * 0x1p-23 * magnitude;
   if (magnitude + bound > std::numeric_limits<float>::max())
     return Estimate::anything(sum.value);
@@ -154,8 +157,10 @@ std::optional<Estimate> Convolution::sumFiniteFloats(const Position &output) {
   forEachTap(output, [&](Tap tap) {
     double x = tap.ground == Ground::Padding ? padValue : 0;
     if (tap.ground == Ground::Input)
-      x = loadElement(input->getBytes().data(), input->getType(), tap.inputIndex);
-    double term = x * loadElement(filter->getBytes().data(), filter->getType(), tap.filterIndex);
+      x = loadElement(input->getBytes().data(), input->getType(),
+                      tap.inputIndex);
+    double term = x * loadElement(filter->getBytes().data(), filter->getType(),
+                                  tap.filterIndex);
     sum += term;
     magnitude += std::abs(term);
   });
@@ -174,13 +179,15 @@ Estimate Convolution::sumFloats(const Position &output) {
   forEachTap(output, [&](Tap tap) {
     Estimate weight = in.filter.tensor->get(tap.filterIndex);
     if (tap.ground != Ground::Input) {
-      isSpecified &= !weight.mayBeNaN && std::isfinite(weight.high - weight.low);
+      isSpecified &=
+          !weight.mayBeNaN && std::isfinite(weight.high - weight.low);
       if (tap.ground == Ground::Inserted || padding.value == 0)
         return;
     }
-    Estimate term = applyMonotonic(
-        tap.ground == Ground::Input ? in.input.tensor->get(tap.inputIndex) : padding,
-        weight, std::multiplies());
+    Estimate term = applyMonotonic(tap.ground == Ground::Input
+                                       ? in.input.tensor->get(tap.inputIndex)
+                                       : padding,
+                                   weight, std::multiplies());
     sum = applyMonotonic(sum, term, std::plus());
     magnitude += getFiniteMagnitude(term);
   });
@@ -191,8 +198,10 @@ Estimate Convolution::sumFloats(const Position &output) {
 Estimate Convolution::sumIntegers(const Position &output) {
   auto read = [](const AxisView &operand, int64_t index, bool isUnsigned) {
     Estimate element = operand.tensor->get(index);
-    return isUnsigned ? asUnsigned(element, 8 * getElementBytes(operand.tensor->getType()))
-                      : element;
+    return isUnsigned
+               ? asUnsigned(element,
+                            8 * getElementBytes(operand.tensor->getType()))
+               : element;
   };
   Estimate bias = getBias(output);
   // Unsigned, so that it wraps.
@@ -221,7 +230,8 @@ Estimate Convolution::sumIntegers(const Position &output) {
 
 Estimate Convolution::get(int64_t index) {
   Position output(0);
-  for (auto [axis, at] : llvm::zip_equal(axes, getRowMajorPosition(getShape(), index)))
+  for (auto [axis, at] :
+       llvm::zip_equal(axes, getRowMajorPosition(getShape(), index)))
     output[axis] = at;
   Estimate result = isFloatElement(in.input.tensor->getType())
                         ? sumFloats(output)
@@ -243,13 +253,15 @@ static llvm::Expected<int64_t> countOutputs(const Operands &in, Axis axis) {
   if (window.stride < 1 || window.dilation < 1 || taps < 1)
     return formatError("expected a positive stride, dilation and filter size "
                        "along '{0}', got {1}, {2} and {3}",
-                       stringifyAxis(axis), window.stride, window.dilation, taps);
+                       stringifyAxis(axis), window.stride, window.dilation,
+                       taps);
   int64_t pad = std::max(window.low, window.high);
   if (in.spec.padMode != PadMode::Constant && pad > 0 &&
       extent <= (in.spec.padMode == PadMode::Reflect ? pad : 0))
     return formatError("expected enough positions along '{0}' for {1} padding "
-                       "of {2}, got {3}", stringifyAxis(axis),
-                       stringifyPadMode(in.spec.padMode), pad, extent);
+                       "of {2}, got {3}",
+                       stringifyAxis(axis), stringifyPadMode(in.spec.padMode),
+                       pad, extent);
 
   using llvm::DynamicAPInt;
   DynamicAPInt spread = DynamicAPInt(extent - 1) * window.spread + 1;
@@ -260,7 +272,9 @@ static llvm::Expected<int64_t> countOutputs(const Operands &in, Axis axis) {
   if (abs(spread) > kLimit || span > kLimit || abs(padded) > kLimit)
     return formatError("expected at most {0} positions along '{1}', got more",
                        kLimit, stringifyAxis(axis));
-  return padded < span ? 0 : (static_cast<int64_t>(padded - span) / window.stride) + 1;
+  return padded < span
+             ? 0
+             : (static_cast<int64_t>(padded - span) / window.stride) + 1;
 }
 
 static llvm::Error checkExtents(StringRef name, const AxisView &operand,
@@ -277,10 +291,12 @@ static llvm::Expected<Position> getOutputExtents(const Operands &in) {
   Position extents(1);
   extents[Batch] = in.input.extents[Batch];
   extents[Channel] = in.filter.extents[Channel];
-  Position inputs(extents[Channel] / in.spec.multiplier * in.filter.extents[GroupInput]);
+  Position inputs(extents[Channel] / in.spec.multiplier *
+                  in.filter.extents[GroupInput]);
   if (extents[Channel] % in.spec.multiplier != 0)
-    return formatError("expected filter channels in whole groups of {0}, got {1}",
-                       in.spec.multiplier, extents[Channel]);
+    return formatError(
+        "expected filter channels in whole groups of {0}, got {1}",
+        in.spec.multiplier, extents[Channel]);
   if (llvm::Error error = checkExtents("input", in.input, {Channel}, inputs))
     return error;
   for (Axis axis : kSpatialAxes)
@@ -290,12 +306,14 @@ static llvm::Expected<Position> getOutputExtents(const Operands &in) {
     if (llvm::Error error = checkExtents("bias", in.bias, {Channel}, extents))
       return error;
   for (auto [extra, laid] : llvm::zip_equal(in.extras, in.spec.extras))
-    if (llvm::Error error = checkExtents("extra", extra, laid.layout.getOrder(), extents))
+    if (llvm::Error error =
+            checkExtents("extra", extra, laid.layout.getOrder(), extents))
       return error;
   return extents;
 }
 
-static Operands readOperands(ConvOp op, function_ref<LazyTensorPtr(Value)> lookUp) {
+static Operands readOperands(ConvOp op,
+                             function_ref<LazyTensorPtr(Value)> lookUp) {
   auto view = [&](LaidValue laid) {
     return laid ? AxisView(lookUp(laid.value), laid.layout) : AxisView();
   };
@@ -317,13 +335,15 @@ static Operands readOperands(ConvOp op, function_ref<LazyTensorPtr(Value)> lookU
 }
 
 /// Puts `state` before the input, and returns the next state.
-static llvm::Expected<LazyTensorPtr> carryState(Operands &in, const LazyTensorPtr &state) {
+static llvm::Expected<LazyTensorPtr> carryState(Operands &in,
+                                                const LazyTensorPtr &state) {
   LayoutAttr layout = in.spec.input.layout;
   if (llvm::Error error = checkExtents("state", AxisView(state, layout),
                                        {Batch, Channel}, in.input.extents))
     return error;
   int64_t fresh = in.input.extents[Width];
-  unsigned dim = llvm::find(layout.getOrder(), Width) - layout.getOrder().begin();
+  unsigned dim =
+      llvm::find(layout.getOrder(), Width) - layout.getOrder().begin();
   in.input = AxisView(concatenate(state, in.input.tensor, dim), layout);
   return makeStrided(in.input.tensor, state->getShape(),
                      getRowMajorStrides(in.input.tensor->getShape()),
@@ -335,19 +355,23 @@ reference::convolve(ConvOp op, function_ref<LazyTensorPtr(Value)> lookUp) {
   Operands in = readOperands(op, lookUp);
   SmallVector<LazyTensorPtr> results(op.getNumResults());
   if (op.getState())
-    if (llvm::Error error = carryState(in, lookUp(op.getState())).moveInto(results.back()))
+    if (llvm::Error error =
+            carryState(in, lookUp(op.getState())).moveInto(results.back()))
       return error;
   llvm::Expected<Position> extents = getOutputExtents(in);
   if (!extents)
     return extents.takeError();
   std::optional<Epilogue> epilogue;
   if (!op.getEpilogue().empty())
-    if (llvm::Error error = Epilogue::create(op.getEpilogue().front()).moveInto(epilogue))
+    if (llvm::Error error =
+            Epilogue::create(op.getEpilogue().front()).moveInto(epilogue))
       return error;
 
   auto shape = llvm::map_to_vector(getDimensionAxes(op.getOutputLayout()),
                                    [&](Axis axis) { return (*extents)[axis]; });
-  dwconv_element_type type = toElementType(in.spec.outputElementType).value_or(DWCONV_F32);
-  results.front() = std::make_shared<Convolution>(shape, type, std::move(in), std::move(epilogue));
+  dwconv_element_type type =
+      toElementType(in.spec.outputElementType).value_or(DWCONV_F32);
+  results.front() = std::make_shared<Convolution>(shape, type, std::move(in),
+                                                  std::move(epilogue));
   return results;
 }

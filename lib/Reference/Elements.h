@@ -22,8 +22,10 @@ struct FloatFormat {
   double getUlp(double value) const {
     constexpr int kBias = 1023;
     constexpr int kShift = 52;
-    auto biased = static_cast<int>(std::bit_cast<uint64_t>(std::abs(value)) >> kShift);
-    uint64_t exponent = std::max(biased, kBias + 1 - largestExponent) - fractionBits;
+    auto biased =
+        static_cast<int>(std::bit_cast<uint64_t>(std::abs(value)) >> kShift);
+    uint64_t exponent =
+        std::max(biased, kBias + 1 - largestExponent) - fractionBits;
     return std::bit_cast<double>(exponent << kShift);
   }
 };

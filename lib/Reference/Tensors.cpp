@@ -29,7 +29,8 @@ private:
 
 template <typename Function>
 static LazyTensorPtr derive(ArrayRef<int64_t> shape, dwconv_element_type type,
-                            Function function, const HostTensor *exact = nullptr) {
+                            Function function,
+                            const HostTensor *exact = nullptr) {
   return std::make_shared<DerivedTensor<Function>>(shape, type,
                                                    std::move(function), exact);
 }
@@ -55,10 +56,12 @@ LazyTensorPtr reference::makeSplat(ArrayRef<int64_t> shape,
   return derive(shape, type, [element](int64_t) { return element; });
 }
 
-LazyTensorPtr reference::reshape(const LazyTensorPtr &source, ArrayRef<int64_t> shape) {
+LazyTensorPtr reference::reshape(const LazyTensorPtr &source,
+                                 ArrayRef<int64_t> shape) {
   return derive(
       shape, source->getType(),
-      [source](int64_t index) { return source->get(index); }, source->getExact());
+      [source](int64_t index) { return source->get(index); },
+      source->getExact());
 }
 
 LazyTensorPtr reference::makeStrided(const LazyTensorPtr &source,
@@ -75,7 +78,8 @@ LazyTensorPtr reference::makeStrided(const LazyTensorPtr &source,
                 });
 }
 
-LazyTensorPtr reference::concatenate(const LazyTensorPtr &first, const LazyTensorPtr &second,
+LazyTensorPtr reference::concatenate(const LazyTensorPtr &first,
+                                     const LazyTensorPtr &second,
                                      unsigned dim) {
   auto shape = llvm::to_vector(first->getShape());
   shape[dim] += second->getShape()[dim];
@@ -84,8 +88,9 @@ LazyTensorPtr reference::concatenate(const LazyTensorPtr &first, const LazyTenso
   return derive(shape, first->getType(), [=](int64_t index) {
     int64_t outer = index / (firstRun + secondRun);
     int64_t inner = index % (firstRun + secondRun);
-    return inner < firstRun ? first->get((outer * firstRun) + inner)
-                            : second->get((outer * secondRun) + inner - firstRun);
+    return inner < firstRun
+               ? first->get((outer * firstRun) + inner)
+               : second->get((outer * secondRun) + inner - firstRun);
   });
 }
 
@@ -119,7 +124,8 @@ llvm::Expected<HostTensor> LazyTensor::materialize() {
 SmallVector<Axis> reference::getDimensionAxes(LayoutAttr layout) {
   if (layout.isPlain())
     return llvm::to_vector(layout.getOrder());
-  return llvm::filter_to_vector(ArrayRef(kAxes), [&](Axis axis) { return layout.has(axis); });
+  return llvm::filter_to_vector(ArrayRef(kAxes),
+                                [&](Axis axis) { return layout.has(axis); });
 }
 
 AxisView::AxisView(LazyTensorPtr source, LayoutAttr layout)

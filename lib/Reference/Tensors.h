@@ -24,8 +24,8 @@ LazyTensorPtr makeStrided(const LazyTensorPtr &source, ArrayRef<int64_t> shape,
                           ArrayRef<int64_t> strides, int64_t start = 0);
 
 /// Joins two tensors that differ only along `dim`.
-LazyTensorPtr concatenate(const LazyTensorPtr &first, const LazyTensorPtr &second,
-                          unsigned dim);
+LazyTensorPtr concatenate(const LazyTensorPtr &first,
+                          const LazyTensorPtr &second, unsigned dim);
 
 /// Computes each element of `source` at most once.
 LazyTensorPtr memoize(const LazyTensorPtr &source);

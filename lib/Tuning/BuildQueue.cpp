@@ -49,7 +49,8 @@ std::optional<Entrant> BuildQueue::take() {
   }
   std::chrono::duration<double> left(seconds - getSecondsSince(*firstTaken));
   if (left.count() > 0)
-    changed.wait_for(lock, left, [&] { return !others.empty() || pending == 0; });
+    changed.wait_for(lock, left,
+                     [&] { return !others.empty() || pending == 0; });
   if (left.count() <= 0 || others.empty())
     return std::nullopt;
   Entrant entrant = std::move(others.front());

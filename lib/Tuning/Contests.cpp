@@ -50,7 +50,8 @@ static std::vector<Contest> planTuning(ArrayRef<Operation *> ops,
 
   std::vector<Contest> contests;
   for (auto [index, op, key] : llvm::enumerate(ops, keys)) {
-    if (key.empty() || llvm::is_contained(ArrayRef(keys).take_front(index), key))
+    if (key.empty() ||
+        llvm::is_contained(ArrayRef(keys).take_front(index), key))
       continue;
     Contest &contest = contests.emplace_back(Contest{key});
     for (const Candidate &candidate :

@@ -24,9 +24,9 @@ public:
 
   /// Runs `call`, the first of `rotation`. Returns what is wrong with its
   /// results, if anything is.
-  llvm::Expected<std::optional<std::string>>
-  findFault(const Device &device, const Rotation &rotation,
-            dwconv_call *call) const;
+  llvm::Expected<std::optional<std::string>> findFault(const Device &device,
+                                                       const Rotation &rotation,
+                                                       dwconv_call *call) const;
 
 private:
   struct Sample {

@@ -80,7 +80,8 @@ static llvm::Error makeTensors(Subject &subject, LayerFunction &built) {
   std::vector<ExpectedResult> results;
   for (auto [tensor, type] :
        llvm::zip_equal(*values, built.function.getResultTypes())) {
-    results.push_back({tensor, getStorageOrder(type, tensor->getShape().size())});
+    results.push_back(
+        {tensor, getStorageOrder(type, tensor->getShape().size())});
     subject.bytes += tensor->size() * getElementBytes(tensor->getType());
   }
   subject.quickCheck = SpotCheck(results, /*spans=*/3, /*samples=*/768);

@@ -82,10 +82,12 @@ dwconv::getModuleWorkloads(ModuleOp module) {
     Workload &workload = workloads.emplace_back();
     workload.name = function.getName();
     label(workload, function);
-    workload.build = [bytecode = extractFunction(function)](
-                         MLIRContext &context) -> llvm::Expected<LayerFunction> {
+    workload.build =
+        [bytecode = extractFunction(function)](
+            MLIRContext &context) -> llvm::Expected<LayerFunction> {
       LayerFunction built;
-      if (llvm::Error error = fromBytecode(context, bytecode).moveInto(built.module))
+      if (llvm::Error error =
+              fromBytecode(context, bytecode).moveInto(built.module))
         return error;
       built.function = *built.module->getOps<func::FuncOp>().begin();
       built.arguments = cantFail(describeArguments(built.function));

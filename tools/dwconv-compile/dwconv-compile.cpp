@@ -39,7 +39,8 @@ static LogicalResult writeFile(const Twine &path, StringRef contents,
 }
 
 static LogicalResult writeFolder(ArrayRef<uint8_t> bytes, Location loc) {
-  FailureOr<std::vector<ExportedFile>> files = exportArtifact(bytes, *loc.getContext());
+  FailureOr<std::vector<ExportedFile>> files =
+      exportArtifact(bytes, *loc.getContext());
   if (failed(files))
     return failure();
   if (std::error_code error = llvm::sys::fs::create_directories(emitDir))

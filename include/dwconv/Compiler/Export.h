@@ -18,7 +18,8 @@ struct ExportedFile {
 
 /// Returns each kernel and each constant of the artifact in `bytes`, then
 /// `launch.h` and `manifest.json`, which say how to launch them.
-FailureOr<std::vector<ExportedFile>> exportArtifact(ArrayRef<uint8_t> bytes, MLIRContext &context);
+FailureOr<std::vector<ExportedFile>> exportArtifact(ArrayRef<uint8_t> bytes,
+                                                    MLIRContext &context);
 
 } // namespace mlir::dwconv
 

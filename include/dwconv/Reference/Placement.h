@@ -63,7 +63,8 @@ private:
 SmallVector<int64_t> getRowMajorStrides(ArrayRef<int64_t> shape);
 
 /// Returns the position of the element at a row-major index.
-SmallVector<int64_t> getRowMajorPosition(ArrayRef<int64_t> shape, int64_t index);
+SmallVector<int64_t> getRowMajorPosition(ArrayRef<int64_t> shape,
+                                         int64_t index);
 
 } // namespace mlir::dwconv
 

@@ -1,7 +1,7 @@
 // Moves convolutions to blocked or texture layouts.
 
-#include "dwconv/Transforms/Packing/Relayout.h"
 #include "dwconv/Transforms/Packing/Passes.h"
+#include "dwconv/Transforms/Packing/Relayout.h"
 
 namespace mlir::dwconv {
 #define GEN_PASS_DEF_CHOOSELAYOUTS

@@ -1,7 +1,7 @@
 // Spares buffers where a convolution binds more than the target can.
 
-#include "dwconv/Transforms/Packing/Relayout.h"
 #include "dwconv/Transforms/Packing/Passes.h"
+#include "dwconv/Transforms/Packing/Relayout.h"
 #include "dwconv/Transforms/Packing/Values.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/ImplicitLocOpBuilder.h"

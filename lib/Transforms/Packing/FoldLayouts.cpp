@@ -1,7 +1,7 @@
 // Removes packs and unpacks that need no dispatch of their own.
 
-#include "dwconv/Transforms/Packing/Relayout.h"
 #include "dwconv/Transforms/Packing/Passes.h"
+#include "dwconv/Transforms/Packing/Relayout.h"
 #include "dwconv/Transforms/Packing/Values.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

@@ -1,7 +1,7 @@
 // Packs constants at compile time.
 
-#include "dwconv/Transforms/Packing/Relayout.h"
 #include "dwconv/Transforms/Packing/Passes.h"
+#include "dwconv/Transforms/Packing/Relayout.h"
 #include "dwconv/Transforms/Packing/Values.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
