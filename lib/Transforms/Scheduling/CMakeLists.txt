@@ -2,8 +2,10 @@ dwconv_add_library(DWConvScheduling
   Candidates.cpp
   ChooseSchedules.cpp
   CostModel.cpp
+  Footprint.cpp
   Geometry.cpp
   Legality.cpp
+  Machine.cpp
   MatrixPlan.cpp
   Problem.cpp
   Profiles.cpp

@@ -2,6 +2,7 @@
 
 #include "Candidates.h"
 #include "Legality.h"
+#include "Machine.h"
 #include "dwconv/Transforms/Scheduling/MatrixPlan.h"
 
 #include <numeric>
@@ -39,7 +40,9 @@ static void vary(Schedules &schedules, Box Schedule::*box, Axis axis,
 
 static int64_t &getThreads(Schedule &schedule) { return schedule.threads; }
 
-static void varyBorders(Schedules &schedules) {
+static void varyBorders(Schedules &schedules, TargetAttr target) {
+  if (!getMachine(target.getFamily()).predicatesLoads)
+    return;
   for (size_t index : llvm::seq(schedules.size()))
     schedules.emplace_back(schedules[index]).borders = Borders::Skip;
 }
@@ -136,19 +139,13 @@ Schedules mlir::dwconv::listTiles(const Problem &problem,
       vary(schedules, &Schedule::tile, Axis::Batch,
            keepEconomical({2, 4}, typical.output.extents[Axis::Batch]));
 
-    // Past these sizes a tile spills registers, or is slow to compile.
-    bool isLarge = target.getFamily() == Family::NVIDIA ||
-                   target.getFamily() == Family::AMD;
-    int64_t mostOutputs = isLarge ? 256 : 64;
-    int64_t mostProducts = isLarge                             ? 9000
-                           : target.getFamily() == Family::CPU ? 256
-                                                               : 1024;
+    const Machine &machine = getMachine(target.getFamily());
     for (const Box &unroll : listUnrollings(problem)) {
       for (Schedule &schedule : schedules) {
         schedule.unroll = unroll;
         int64_t outputs = getVolume(schedule.tile);
-        if (outputs <= mostOutputs &&
-            outputs * getVolume(unroll) <= mostProducts)
+        if (outputs <= machine.mostOutputs &&
+            outputs * getVolume(unroll) <= machine.mostProducts)
           all.push_back(schedule);
       }
     }
@@ -203,11 +200,12 @@ Schedules mlir::dwconv::listArrangements(const Problem &typical,
       direct.pop_back();
   }
   vary(direct, listThreadCounts({64, 128, 256}, target), getThreads);
-  varyBorders(direct);
+  varyBorders(direct, target);
 
   Schedules staged = {tile};
   staged.front().strategy = Strategy::Staged;
-  if (findStagingFault(typical))
+  if (!getMachine(target.getFamily()).hasWorkgroupMemory ||
+      findStagingFault(typical))
     return direct;
   vary(staged, &Schedule::block, Axis::Channel, sortUnique(channelCounts));
   for (Axis axis : {Axis::Width, Axis::Height, Axis::Depth})
@@ -260,7 +258,8 @@ static SmallVector<Box> listMatrixBlocks(const Box &counts, int64_t rows) {
 Schedules mlir::dwconv::listMatrixSchedules(const Problem &problem,
                                             const Problem &typical,
                                             TargetAttr target) {
-  if (findMatrixFault(problem, target))
+  if (!getMachine(target.getFamily()).hasMatrixUnits ||
+      findMatrixFault(problem, target))
     return {};
   const Box &extents = typical.output.extents;
   int64_t columns = target.getMatrix().getN();
@@ -293,7 +292,7 @@ Schedules mlir::dwconv::listMatrixSchedules(const Problem &problem,
       listThreadCounts(
           {target.getSubgroupSize() * 2, target.getSubgroupSize() * 4}, target),
       getThreads);
-  varyBorders(tiles);
+  varyBorders(tiles, target);
 
   Schedules schedules;
   for (const Schedule &tile : tiles) {

@@ -1,37 +1,163 @@
-// Turns counted work into time on a family of GPUs.
+// Turns counted work into time: a soft maximum of the times that the work holds
+// each resource for, plus what starting and ending a dispatch costs.
 
 #include "CostModel.h"
 
 using namespace mlir;
 using namespace mlir::dwconv;
 
-Cost mlir::dwconv::estimateTime(const Workload &work,
-                                    const Schedule &schedule,
-                                    TargetAttr target) {
-  double units = 132, clock = 1900;
-  double maxRegisters = target.getFamily() == Family::NVIDIA ? 250 : 64;
-  double warps = std::ceil(double(schedule.threads) / 32);
-  double registers = std::min(work.registers, maxRegisters);
-  double spilled = work.registers - registers;
-  double instructions = work.arithmetic + work.conversions + work.indexing +
-                        work.loads * 2.5 + work.maskedWords + work.stores * 3 +
-                        work.sharedAccesses + work.matrixProducts * 2;
-  instructions *= 1 + spilled / 32;
-  double resident = std::max(
-      1.0, std::floor(std::min({65536 / (registers * 32 * warps), 64 / warps,
-                                32.0, 228e3 / (work.sharedBytes + 1024)})));
-  double perUnit = std::ceil(work.workgroups / units);
-  double issue = perUnit * warps * instructions / 4 / clock;
-  double lines = perUnit * warps *
-                 (work.loadLines + work.storeLines * 2 + work.sharedLines) /
-                 clock;
-  double matrix = perUnit * warps * work.matrixProducts * 3.2 / clock;
-  double memory = work.memoryBytes / 4.2e6;
-  double cache = work.cacheBytes / 5.5e6;
-  double latency = std::max(1.0, perUnit / resident) *
-                   (work.waits * 300 + 500 + instructions * 1.5) / clock;
-  double total = 0;
-  for (double time : {issue, lines, matrix, memory, cache, latency})
-    total += time * time * time;
-  return {1.5 + std::cbrt(total) + work.codeSize / 4000, "time"};
+namespace {
+
+struct Resource {
+  StringRef name;
+  double microseconds;
+};
+
+class Estimator {
+public:
+  Estimator(const Workload &work, const Schedule &schedule,
+            const Machine &machine)
+      : work(work), schedule(schedule), machine(machine) {}
+
+  Cost run() const;
+
+private:
+  bool isMatrix() const { return schedule.strategy == Strategy::Matrix; }
+  double toTime(double cycles) const {
+    return cycles / machine.cyclesPerMicrosecond;
+  }
+
+  double countRegisters() const;
+  double countSlots() const;
+  double countCacheCycles() const;
+  double countLifeCycles() const;
+  double countRounds() const;
+  double getMissShare() const;
+  double getMemoryTime() const;
+  double getSharedCacheTime() const;
+  double getStrategyFactor() const;
+
+  const Workload &work;
+  const Schedule &schedule;
+  const Machine &machine;
+  /// The warps of a workgroup, and the workgroups of the busiest unit.
+  double warps = std::ceil(double(schedule.threads) / kWarp);
+  double workgroups = std::ceil(work.workgroups / machine.units);
+  double registers = countRegisters();
+  double slots = countSlots();
+};
+
+} // namespace
+
+double Estimator::countRegisters() const {
+  return machine.baseRegisters +
+         work.liveValues * (isMatrix() ? machine.registersPerMatrixValue
+                                       : machine.registersPerValue);
+}
+
+/// The issue slots that one warp takes.
+double Estimator::countSlots() const {
+  double maskSlots = schedule.borders == Borders::Skip ? machine.skipSlots
+                                                       : machine.selectSlots;
+  double unspilled =
+      machine.startSlots + work.arithmetic * machine.arithmeticSlots +
+      work.conversions * machine.conversionSlots +
+      work.indexing * machine.indexSlots + work.loads * machine.loadSlots +
+      work.stores * machine.storeSlots + work.maskedWords * maskSlots +
+      work.sharedAccesses * machine.sharedSlots +
+      work.matrixProducts * machine.matrixSlots;
+  double available =
+      std::min(machine.threadRegisters, machine.unitRegisters / warps / kWarp);
+  return unspilled *
+         (1 + std::max(registers - available, 0.0) * machine.spillCost);
+}
+
+/// The cycles for which one warp holds its unit's cache.
+double Estimator::countCacheCycles() const {
+  return (work.loads + work.stores) * machine.accessCycles +
+         work.loadLines * machine.loadLineCycles +
+         work.storeLines * machine.storeLineCycles +
+         work.sharedLines * machine.sharedLineCycles;
+}
+
+/// The cycles that a warp takes when it has its unit to itself.
+double Estimator::countLifeCycles() const {
+  double waits =
+      machine.lifeCycles + work.passes * machine.passCycles +
+      work.rows * (isMatrix() ? machine.matrixRowCycles : machine.rowCycles) +
+      work.copies * machine.copyCycles;
+  double cached =
+      machine.cachedBytes / (machine.cachedBytes + work.memoryBytes);
+  return waits * std::lerp(1.0, machine.cachedWait, cached) +
+         slots * machine.slotCycles +
+         (work.loadLines + work.storeLines) * machine.lineCycles;
+}
+
+/// How many times over a unit fills with workgroups.
+double Estimator::countRounds() const {
+  double held = std::min(registers, machine.threadRegisters) * warps * kWarp;
+  double resident =
+      std::min({machine.unitWorkgroups, machine.unitWarps / warps,
+                machine.unitRegisters / held,
+                machine.unitSharedBytes / std::max(work.sharedBytes, 1.0)});
+  double rounds =
+      std::max(workgroups / std::max(std::floor(resident), 1.0), 1.0);
+  return std::lerp(rounds, std::ceil(rounds), machine.roundingShare);
+}
+
+/// The share of a workgroup's instructions that miss the cache. Its warps run
+/// close enough together to share a miss.
+double Estimator::getMissShare() const {
+  double size = work.codeSize / machine.cachedInstructions;
+  return size * size / (1 + size * size);
+}
+
+double Estimator::getMemoryTime() const {
+  return work.memoryBytes / machine.memoryRate *
+         (1 + machine.runCost / work.runBytes + machine.rowCost * work.rows);
+}
+
+double Estimator::getSharedCacheTime() const {
+  return std::lerp(work.workgroupBytes, work.warpBytes, machine.refetchShare) /
+         machine.cacheRate;
+}
+
+double Estimator::getStrategyFactor() const {
+  if (schedule.strategy == Strategy::Staged)
+    return machine.stagedFactor;
+  return isMatrix() ? machine.matrixFactor : 1;
+}
+
+Cost Estimator::run() const {
+  double life = toTime(countLifeCycles());
+  double turns = std::ceil(workgroups * warps / machine.schedulers);
+  std::array resources = {
+      Resource{"memory", getMemoryTime()},
+      Resource{"arithmetic", toTime(turns * slots)},
+      Resource{"latency", countRounds() * life},
+      Resource{"loads and stores",
+               toTime(workgroups * warps * countCacheCycles())},
+      Resource{"cache bandwidth", getSharedCacheTime()},
+      Resource{"instruction fetch", toTime(workgroups * slots * getMissShare() *
+                                           machine.fetchCycles)},
+      Resource{"starting workgroups",
+               toTime(workgroups * machine.workgroupCycles)}};
+
+  Resource longest = {"dispatch", machine.dispatchTime};
+  double sum = 0;
+  for (const Resource &resource : resources) {
+    sum += std::pow(resource.microseconds, machine.overlap);
+    if (resource.microseconds > longest.microseconds)
+      longest = resource;
+  }
+  double running =
+      std::pow(sum, 1 / machine.overlap) + life * machine.tailShare;
+  return {machine.dispatchTime + work.codeSize * machine.coldFetchTime +
+              running * getStrategyFactor(),
+          longest.name, registers};
+}
+
+Cost mlir::dwconv::estimateTime(const Workload &work, const Schedule &schedule,
+                                const Machine &machine) {
+  return Estimator(work, schedule, machine).run();
 }

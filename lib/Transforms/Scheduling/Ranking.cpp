@@ -30,6 +30,7 @@ public:
   Judge(const Problem &problem, TargetAttr target)
       : slice(planSlices(problem, target).front().problem),
         typical(assumeTypicalSizes(slice)), target(target),
+        machine(getMachine(target.getFamily())),
         hasRunTimePixels(llvm::any_of(kSpatialAxes, [&](Axis axis) {
           return ShapedType::isDynamic(slice.output.extents[axis]);
         })) {}
@@ -44,15 +45,19 @@ public:
     for (const Schedule &schedule : schedules) {
       if (findSliceFault(slice, schedule, target))
         continue;
-      double time =
-          estimateTime(count(schedule), schedule, target).microseconds;
-      scored.push_back({schedule, time, time});
+      Cost cost = estimateTime(count(schedule), schedule, machine);
+      // A kernel that spills is slow to run, and far slower to compile.
+      if (schedule.strategy == Strategy::Matrix &&
+          cost.registers > machine.threadRegisters)
+        continue;
+      scored.push_back({schedule, cost.microseconds, cost.microseconds});
     }
   }
 
   Problem slice;
   Problem typical;
   TargetAttr target;
+  const Machine &machine;
   bool hasRunTimePixels;
 };
 
@@ -118,11 +123,12 @@ std::string mlir::dwconv::explainSchedule(const Problem &problem,
                                           ScheduleAttr attr,
                                           TargetAttr target) {
   Schedule schedule = Schedule::fromAttr(attr);
-  Workload work = Judge(problem, target).count(schedule);
-  Cost estimate = estimateTime(work, schedule, target);
+  Judge judge(problem, target);
+  Workload work = judge.count(schedule);
+  Cost estimate = estimateTime(work, schedule, judge.machine);
   return llvm::formatv(
       "the {0} model expects {1:f1} us, bound by {2}, from {3:f0} workgroups "
       "whose threads hold about {4:f0} registers",
       stringifyFamily(target.getFamily()), estimate.microseconds,
-      estimate.bound, work.workgroups, work.registers);
+      estimate.bound, work.workgroups, estimate.registers);
 }

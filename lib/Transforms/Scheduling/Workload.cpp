@@ -1,6 +1,7 @@
 // Counts the work that the tiler will generate for a schedule, without tiling.
 
-#include "CostModel.h"
+#include "Workload.h"
+#include "Footprint.h"
 #include "Legality.h"
 #include "dwconv/Transforms/Scheduling/MatrixPlan.h"
 #include "dwconv/Transforms/Scheduling/Slices.h"
@@ -9,10 +10,6 @@
 
 using namespace mlir;
 using namespace mlir::dwconv;
-
-static constexpr double kWarp = 32;
-static constexpr double kLineBytes = 128;
-static constexpr double kSectorBytes = 32;
 
 Problem mlir::dwconv::assumeTypicalSizes(Problem problem) {
   auto assume = [](int64_t &size, int64_t typical) {
@@ -77,17 +74,13 @@ public:
               TargetAttr target, bool hasRunTimeSizes)
       : problem(problem), schedule(schedule), target(target),
         hasRunTimeSizes(hasRunTimeSizes), taps(problem.getTaps()),
-        unrolled(getUnrolledTaps(problem, schedule)),
-        order(getThreadOrder(problem.output.layout)) {}
+        unrolled(getUnrolledTaps(problem, schedule)) {}
 
   Workload run();
 
 private:
   AxisWork countAxis(Axis axis) const;
-  Box getNeighbors(int64_t threads) const;
-  double countLines(const Operand &operand, const Box &step,
-                    double accessBytes) const;
-  double getInputTraffic(const Box &outputs) const;
+  void countTraffic();
   void countTile(bool isStaged);
   void countResults(const Box &tile, double tiles);
   void countStaging(const StagingPlan &plan);
@@ -99,7 +92,6 @@ private:
   bool hasRunTimeSizes;
   Box taps;
   Box unrolled;
-  SmallVector<Axis> order;
   /// The tiles that one warp covers along each axis.
   Box warp{1};
   Workload work;
@@ -161,82 +153,6 @@ AxisWork WorkCounter::countAxis(Axis axis) const {
   return along;
 }
 
-/// The tiles along each axis that a run of consecutive threads covers.
-Box WorkCounter::getNeighbors(int64_t threads) const {
-  Box covered(1);
-  for (bool acrossBlocks : {false, true}) {
-    for (Axis axis : order) {
-      int64_t tiles = std::max<int64_t>(
-          ceilDiv(problem.output.extents[axis], schedule.tile[axis]), 1);
-      int64_t room = acrossBlocks ? ceilDiv(tiles, covered[axis])
-                                  : std::min(tiles, schedule.block[axis]);
-      int64_t taken = std::min(room, threads);
-      covered[axis] *= taken;
-      threads = ceilDiv(threads, taken);
-    }
-  }
-  return covered;
-}
-
-/// The lines that one access of a warp touches, when tiles lie `step` apart.
-double WorkCounter::countLines(const Operand &operand, const Box &step,
-                               double accessBytes) const {
-  double lines = 1;
-  double bytes = accessBytes;
-  auto stride = double(operand.getElementBytes());
-  auto addAxis = [&](double count, double distance) {
-    // A step within a line stretches the run; a longer one repeats it.
-    if (distance <= std::max(bytes, kLineBytes))
-      bytes += (count - 1) * distance;
-    else
-      lines *= count;
-  };
-  int64_t block = operand.layout.getBlock();
-  int64_t inBlock =
-      std::clamp<int64_t>(block / std::max<int64_t>(step[Axis::Channel], 1), 1,
-                          warp[Axis::Channel]);
-  addAxis(double(inBlock), stride * double(step[Axis::Channel]));
-  stride *= double(block);
-  for (Axis axis : llvm::reverse(operand.layout.getOrder())) {
-    bool isChannel = axis == Axis::Channel;
-    addAxis(double(warp[axis]) / double(isChannel ? inBlock : 1),
-            stride *
-                double(isChannel ? ceilDiv(step[axis], block) : step[axis]));
-    stride *= double(isChannel ? ceilDiv(operand.extents[axis], block)
-                               : operand.extents[axis]);
-  }
-  return std::min(
-      lines * (1 + (bytes - std::min(bytes, kLineBytes * 0.75)) / kLineBytes),
-      kWarp);
-}
-
-/// The bytes that a workgroup fetches for a box of outputs, in whole sectors.
-double WorkCounter::getInputTraffic(const Box &outputs) const {
-  const Operand &input = problem.input;
-  double runs = 1;
-  double runBytes = double(input.getElementBytes() * input.layout.getBlock());
-  bool isRun = true;
-  for (Axis axis : llvm::reverse(input.layout.getOrder())) {
-    int64_t extent = input.extents[axis];
-    int64_t span = getInputSpan(problem, axis, outputs[axis]) /
-                   problem.window[axis].inputDilation;
-    if (axis == Axis::Channel) {
-      span = ceilDiv(ceilDiv(outputs[axis], problem.multiplier) *
-                         taps[Axis::GroupInput],
-                     input.layout.getBlock());
-      extent = ceilDiv(extent, input.layout.getBlock());
-    } else if (axis != Axis::GroupInput) {
-      span = std::min(span, outputs[axis] * taps[axis]);
-    } else {
-      span = outputs[axis];
-    }
-    (isRun ? runBytes : runs) *=
-        double(std::clamp<int64_t>(span, 1, std::max<int64_t>(extent, 1)));
-    isRun = isRun && span >= extent;
-  }
-  return runs * std::ceil(runBytes / kSectorBytes) * kSectorBytes;
-}
-
 void WorkCounter::countResults(const Box &tile, double tiles) {
   const Operand &output = problem.output;
   double outputs = double(getVolume(tile)) * tiles;
@@ -251,7 +167,7 @@ void WorkCounter::countResults(const Box &tile, double tiles) {
   // Without narrow storage, part of a word takes two atomic operations.
   work.stores +=
       stores * (bytes < 4 && !target.has(Feature::Storage16) ? 8 : 1);
-  work.storeLines += stores * countLines(output, tile, bytes);
+  work.storeLines += stores * countLines(output, warp, tile, bytes);
 }
 
 void WorkCounter::countTile(bool isStaged) {
@@ -303,11 +219,11 @@ void WorkCounter::countTile(bool isStaged) {
   if (isStaged) {
     work.sharedAccesses += loads;
     work.sharedLines +=
-        loads *
-        std::max(bytes / 4, std::min(countLines(input, step, bytes), 2.0));
+        loads * std::max(bytes / 4,
+                         std::min(countLines(input, warp, step, bytes), 2.0));
   } else {
     work.loads += loads;
-    work.loadLines += loads * countLines(input, step, bytes);
+    work.loadLines += loads * countLines(input, warp, step, bytes);
     work.maskedWords += loads * (1 - unmasked) * std::max(bytes / 4, 1.0);
   }
 
@@ -322,7 +238,7 @@ void WorkCounter::countTile(bool isStaged) {
     work.loads += weights / weightLanes;
     work.loadLines +=
         weights / weightLanes *
-        countLines(filter, weightStep,
+        countLines(filter, warp, weightStep,
                    weightLanes * double(filter.getElementBytes()));
     work.conversions += weights * getConversionCost(filter);
   }
@@ -347,9 +263,10 @@ void WorkCounter::countTile(bool isStaged) {
                                      double(unrolled[row]));
   double rowInputs =
       along[column].lines / along[column].passes * double(step[Axis::Channel]);
-  work.registers = 16 + sums + liveWeights + rowInputs;
+  work.liveValues = sums + liveWeights + rowInputs;
   work.indexing += passes * 4;
-  work.waits += passes;
+  work.passes = passes;
+  work.rows = isStaged ? 0 : elements / rowInputs;
   work.codeSize = (work.arithmetic + work.conversions + 2 * work.loads) /
                   std::max(passes, 1.0);
 }
@@ -376,7 +293,7 @@ void WorkCounter::countStaging(const StagingPlan &plan) {
       plan.strides[adjacent] == 1 && lanes > 1 ? 0 : passes * double(unit);
   work.sharedAccesses += stores;
   work.sharedLines += passes * std::max(unitBytes / 4, 1.0);
-  work.waits += double(ceilDiv(sharing.passes, sharing.unrolled));
+  work.copies = double(ceilDiv(sharing.passes, sharing.unrolled));
   work.sharedBytes = double(plan.getBytes());
 }
 
@@ -409,7 +326,7 @@ void WorkCounter::countMatrices() {
         getLanes(operand, adjacent == columnAxis ? kRun : tile[adjacent]));
     double bytes = double(operand.getElementBytes()) *
                    (adjacent == columnAxis ? double(shape.getK()) : lanes);
-    double lines = std::min(kWarp, countLines(operand, step, bytes) *
+    double lines = std::min(kWarp, countLines(operand, warp, step, bytes) *
                                        (adjacent == columnAxis ? 1 : kRun));
     return std::pair(elements / lanes, elements / lanes * lines);
   };
@@ -438,7 +355,8 @@ void WorkCounter::countMatrices() {
   work.conversions = (outputs + weights * rows.taps * share) / 2 +
                      std::max(0.0, loads - inputs * rows.lines * share / 2);
   work.indexing += 100;
-  work.waits = rows.passes;
+  work.passes = rows.passes;
+  work.rows = rows.lines;
 
   int64_t stride = problem.window[Axis::Height].stride;
   int64_t liveRows =
@@ -446,17 +364,39 @@ void WorkCounter::countMatrices() {
           ? tile[Axis::Height]
           : std::min(tile[Axis::Height],
                      ceilDiv(getInputSpan(problem, Axis::Height, 1), stride));
-  work.registers = 32 +
-                   outputs / double(tile[Axis::Height]) * double(liveRows) +
-                   (weights * double(std::min(unrolled[Axis::Height],
-                                              tile[Axis::Height] * stride)) +
-                    inputs * 2) *
-                       share / 2;
+  work.liveValues = 16 +
+                    outputs / double(tile[Axis::Height]) * double(liveRows) +
+                    (weights * double(std::min(unrolled[Axis::Height],
+                                               tile[Axis::Height] * stride)) +
+                     inputs * 2) *
+                        share / 2;
   work.codeSize =
       (work.matrixProducts * 2 + work.loads * 2) / std::max(rows.passes, 1.0) +
       work.arithmetic + work.conversions;
-  work.cacheBytes = getInputTraffic(getStagedBox(schedule)) *
-                    double(schedule.threads) / kWarp;
+}
+
+void WorkCounter::countTraffic() {
+  for (const Operand *operand : problem.getOperands())
+    work.memoryBytes += double(getBytes(*operand));
+
+  // The outputs whose input `threads` neighbors fetch together.
+  auto getOutputs = [&](int64_t threads) {
+    return schedule.strategy == Strategy::Direct
+               ? multiplyBoxes(getNeighbors(problem, schedule, threads),
+                               schedule.tile)
+               : getStagedBox(schedule);
+  };
+  auto countBytes = [&](const Box &outputs) {
+    double boxes =
+        double(getVolume(problem.output.extents)) / double(getVolume(outputs));
+    double inputBytes =
+        getInputFootprint(problem, outputs).getBytes() * std::max(boxes, 1.0);
+    return inputBytes + work.memoryBytes - double(getBytes(problem.input));
+  };
+  Box outputs = getOutputs(schedule.threads);
+  work.runBytes = getInputFootprint(problem, outputs).runBytes;
+  work.workgroupBytes = countBytes(outputs);
+  work.warpBytes = countBytes(getOutputs(int64_t(kWarp)));
 }
 
 Workload WorkCounter::run() {
@@ -467,23 +407,12 @@ Workload WorkCounter::run() {
     countMatrices();
   } else {
     bool isStaged = schedule.strategy == Strategy::Staged;
-    warp = getNeighbors(static_cast<int64_t>(kWarp));
+    warp = getNeighbors(problem, schedule, int64_t(kWarp));
     countTile(isStaged);
-    Box box =
-        isStaged ? getStagedBox(schedule)
-                 : multiplyBoxes(getNeighbors(schedule.threads), schedule.tile);
-    work.cacheBytes =
-        getInputTraffic(box) *
-        (isStaged ? 1
-                  : double(schedule.threads * getVolume(schedule.tile)) /
-                        double(getVolume(box)));
     if (isStaged)
-      countStaging(planStaging(problem, box));
+      countStaging(planStaging(problem, getStagedBox(schedule)));
   }
-  for (const Operand *operand : problem.getOperands())
-    work.memoryBytes += double(getBytes(*operand));
-  work.cacheBytes = work.cacheBytes * work.workgroups + work.memoryBytes -
-                    double(getBytes(problem.input));
+  countTraffic();
   return work;
 }
 
