@@ -178,7 +178,7 @@ static ScalarFunction classify(bool (*holds)(double)) {
   };
 }
 
-#define OF_X(expression) +[](double x) { return (expression); }
+#define OF_X(expression) (+[](double x) { return (expression); })
 
 ScalarFunction reference::getFloatFunction(OpResult result) {
   constexpr double kInfinity = Estimate::kInfinity;

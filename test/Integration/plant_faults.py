@@ -47,10 +47,9 @@ FAULTS = [
         '  Location loc = builder.named("sum");',
         """  Location loc = builder.named("sum");
         if (ON && kernel.getSumType().isFloat() && kernel.input.getElementType().isF16()) {
-          int64_t lanes = tile.getLanes();
-          Value bits = arith::BitcastOp::create(builder, getLanesType(builder.getI32Type(), lanes), sum);
-          bits = arith::AndIOp::create(builder, bits,
-                                       builder.getConstant(builder.getI32IntegerAttr(-8192), lanes));
+          Value mask = builder.getConstant(builder.getI32IntegerAttr(-8192), tile.getLanes());
+          Value bits = arith::BitcastOp::create(builder, mask.getType(), sum);
+          bits = arith::AndIOp::create(builder, bits, mask);
           sum = arith::BitcastOp::create(builder, sum.getType(), bits);
         }""",
     ),
