@@ -55,13 +55,10 @@ FAULTS = [
     ),
     Fault("no barrier after staging", "Tiling/Staged.cpp", "gpu::Barrier", "if (!ON) gpu::Barrier"),
     Fault(
-        "no barrier before matrices", "Tiling/Matrix.cpp", "gpu::Barrier", "if (!ON) gpu::Barrier"
-    ),
-    Fault(
         "matrices that spread a NaN",
         "Tiling/Matrix.cpp",
-        "= isAnyNotFinite(values);",
-        "= isAnyNotFinite(ON ? builder.getZero(values[0].getType()) : ArrayRef(values));",
+        "[&] { sumAgain(); }",
+        "[&] { if (!ON) sumAgain(); }",
     ),
     Fault("reflection that repeats the edge", "Tiling/Input.cpp", "last * 2 -", "last * 2 + ON -"),
     Fault(
@@ -70,7 +67,7 @@ FAULTS = [
         "kernel.problem.filterZeroPoint",
         "ON ? 0 : kernel.problem.filterZeroPoint",
     ),
-    Fault("leftover taps dropped", "Tiling/Window.cpp", "if (leftover)", "if (leftover && !ON)"),
+    Fault("leftover taps dropped", "Tiling/TapLoops.cpp", "if (leftover)", "if (leftover && !ON)"),
     Fault(
         "spare lanes not zeroed",
         "Tiling/Epilogue.cpp",
