@@ -39,7 +39,7 @@ struct Tap {
 };
 
 /// A convolution's operands, with every run-time value known.
-struct Operands {
+struct ConvOperands {
   ConvSpec spec;
   AxisView input;
   AxisView filter;
@@ -51,7 +51,7 @@ struct Operands {
 class Convolution final : public LazyTensor {
 public:
   Convolution(ArrayRef<int64_t> shape, dwconv_element_type type,
-              Operands operands, std::optional<Epilogue> epilogue)
+              ConvOperands operands, std::optional<Epilogue> epilogue)
       : LazyTensor(shape, type), in(std::move(operands)),
         epilogue(std::move(epilogue)),
         axes(getDimensionAxes(in.spec.outputLayout)) {}
@@ -69,7 +69,7 @@ private:
   Estimate sumFloats(const Position &output);
   Estimate sumIntegers(const Position &output);
 
-  Operands in;
+  ConvOperands in;
   std::optional<Epilogue> epilogue;
   SmallVector<Axis> axes;
   /// The current output's taps along each axis.
@@ -246,7 +246,7 @@ Estimate Convolution::get(int64_t index) {
 }
 
 /// Counts the outputs along `axis`, checking what the verifier could not know.
-static llvm::Expected<int64_t> countOutputs(const Operands &in, Axis axis) {
+static llvm::Expected<int64_t> countOutputs(const ConvOperands &in, Axis axis) {
   const AxisWindow &window = in.window[axis];
   int64_t extent = in.input.extents[axis];
   int64_t taps = in.filter.extents[axis];
@@ -287,7 +287,7 @@ static llvm::Error checkExtents(StringRef name, const AxisView &operand,
   return llvm::Error::success();
 }
 
-static llvm::Expected<Position> getOutputExtents(const Operands &in) {
+static llvm::Expected<Position> getOutputExtents(const ConvOperands &in) {
   Position extents(1);
   extents[Batch] = in.input.extents[Batch];
   extents[Channel] = in.filter.extents[Channel];
@@ -312,8 +312,8 @@ static llvm::Expected<Position> getOutputExtents(const Operands &in) {
   return extents;
 }
 
-static Operands readOperands(ConvOp op,
-                             function_ref<LazyTensorPtr(Value)> lookUp) {
+static ConvOperands readOperands(ConvOp op,
+                                 function_ref<LazyTensorPtr(Value)> lookUp) {
   auto view = [&](LaidValue laid) {
     return laid ? AxisView(lookUp(laid.value), laid.layout) : AxisView();
   };
@@ -323,8 +323,8 @@ static Operands readOperands(ConvOp op,
     return cast<IntegerAttr>(cast<Attribute>(term)).getInt();
   };
   ConvSpec spec = op.getSpec();
-  Operands in{spec, view(spec.input), view(spec.filter), view(spec.bias),
-              llvm::map_to_vector<1>(spec.extras, view)};
+  ConvOperands in{spec, view(spec.input), view(spec.filter), view(spec.bias),
+                  llvm::map_to_vector<1>(spec.extras, view)};
   for (Axis axis : kSpatialAxes) {
     const WindowSpec &window = spec.window[axis];
     in.window[axis] = {integer(window.stride), integer(window.dilation),
@@ -335,7 +335,7 @@ static Operands readOperands(ConvOp op,
 }
 
 /// Puts `state` before the input, and returns the next state.
-static llvm::Expected<LazyTensorPtr> carryState(Operands &in,
+static llvm::Expected<LazyTensorPtr> carryState(ConvOperands &in,
                                                 const LazyTensorPtr &state) {
   LayoutAttr layout = in.spec.input.layout;
   if (llvm::Error error = checkExtents("state", AxisView(state, layout),
@@ -352,7 +352,7 @@ static llvm::Expected<LazyTensorPtr> carryState(Operands &in,
 
 llvm::Expected<SmallVector<LazyTensorPtr>>
 reference::convolve(ConvOp op, function_ref<LazyTensorPtr(Value)> lookUp) {
-  Operands in = readOperands(op, lookUp);
+  ConvOperands in = readOperands(op, lookUp);
   SmallVector<LazyTensorPtr> results(op.getNumResults());
   if (op.getState())
     if (llvm::Error error =

@@ -11,8 +11,8 @@ using namespace mlir::dwconv::reference;
 namespace {
 
 /// An op's result before it wraps, or nullopt if that is unspecified.
-using Outcome = std::optional<int64_t>;
-using Formula = Outcome (*)(int64_t a, int64_t b, int64_t width);
+using MaybeInteger = std::optional<int64_t>;
+using Formula = MaybeInteger (*)(int64_t a, int64_t b, int64_t width);
 
 enum class Sign : uint8_t { Signed, Unsigned };
 enum class Shape : uint8_t { Monotonic, Other };
@@ -38,7 +38,7 @@ static int64_t multiplyWrapping(int64_t a, int64_t b) {
                               static_cast<uint64_t>(b));
 }
 
-static Outcome raiseTo(int64_t base, int64_t exponent, int64_t) {
+static MaybeInteger raiseTo(int64_t base, int64_t exponent, int64_t) {
   if (exponent < 0 && base == 0)
     return std::nullopt;
   if (exponent < 0 && std::abs(base) > 1)
@@ -53,9 +53,11 @@ static Outcome raiseTo(int64_t base, int64_t exponent, int64_t) {
 
 // One row an op. `a` and `b` are its operands, and `width` the bits of `a`.
 #define FORMULA(expression)                                                    \
-  [](int64_t a, int64_t b, int64_t width) -> Outcome { return (expression); }
+  [](int64_t a, int64_t b, int64_t width) -> MaybeInteger {                    \
+    return (expression);                                                       \
+  }
 #define GUARDED(condition, expression)                                         \
-  FORMULA((condition) ? Outcome(expression) : std::nullopt)
+  FORMULA((condition) ? MaybeInteger(expression) : std::nullopt)
 
 static IntegerOp findIntegerOp(StringRef name, bool isSecondResult) {
   using enum Shape;
@@ -121,7 +123,7 @@ static Estimate applyIntegerOp(const IntegerOp &op, const Estimate &a,
   bool wrapsAlike = true;
   std::optional<int64_t> lost;
   Estimate result = applyMonotonic(a, b, [&](double x, double y) {
-    Outcome outcome = std::nullopt;
+    MaybeInteger outcome = std::nullopt;
     if (std::abs(x) < 0x1p62 && std::abs(y) < 0x1p62)
       outcome = op.formula(static_cast<int64_t>(x), static_cast<int64_t>(y),
                            operandWidth);

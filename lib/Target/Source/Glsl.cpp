@@ -9,7 +9,7 @@ namespace mlir::dwconv::source {
 
 using llvm::formatv;
 
-static constexpr Vocabulary kWords = {
+static constexpr Vocabulary kGlslWords = {
     .language = "Vulkan GLSL",
     .version = "450",
     .scalars = {"bool", "int", "uint", "float", "float16_t", "uint16_t",
@@ -48,7 +48,8 @@ namespace {
 
 class GlslSyntax final : public Syntax {
 public:
-  explicit GlslSyntax(const Signature &signature) : Syntax(kWords, signature) {}
+  explicit GlslSyntax(const Signature &signature)
+      : Syntax(kGlslWords, signature) {}
 
   Expr bitcast(const Expr &x, Kind kind) override {
     std::string from = getName({x.type.kind});

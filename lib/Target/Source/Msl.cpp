@@ -7,7 +7,7 @@ namespace mlir::dwconv::source {
 
 using llvm::formatv;
 
-static constexpr Vocabulary kWords = {
+static constexpr Vocabulary kMslWords = {
     .language = "Metal Shading Language",
     .version = "2.1",
     .scalars = {"bool", "int", "uint", "float", "half", "ushort", "uchar"},
@@ -24,7 +24,8 @@ namespace {
 
 class MslSyntax final : public Syntax {
 public:
-  explicit MslSyntax(const Signature &signature) : Syntax(kWords, signature) {}
+  explicit MslSyntax(const Signature &signature)
+      : Syntax(kMslWords, signature) {}
 
   Expr bitcast(const Expr &x, Kind kind) override {
     return reinterpret(x, x.type.with(kind));

@@ -10,7 +10,7 @@ namespace mlir::dwconv::source {
 using llvm::formatv;
 
 // A vector of conditions is a vector of ints, each 0 or -1.
-static constexpr Vocabulary kWords = {
+static constexpr Vocabulary kOpenCLWords = {
     .language = "OpenCL C",
     .version = "1.2",
     .scalars = {"bool", "int", "uint", "float", "half", "ushort", "uchar"},
@@ -45,7 +45,7 @@ namespace {
 class OpenCLSyntax final : public Syntax {
 public:
   explicit OpenCLSyntax(const Signature &signature)
-      : Syntax(kWords, signature) {}
+      : Syntax(kOpenCLWords, signature) {}
 
   Expr construct(SourceType type, ArrayRef<Expr> parts) override {
     SmallVector<Expr, 4> lanes(parts);

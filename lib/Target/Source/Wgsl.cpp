@@ -7,7 +7,7 @@ namespace mlir::dwconv::source {
 
 using llvm::formatv;
 
-static constexpr Vocabulary kWords = {
+static constexpr Vocabulary kWgslWords = {
     .language = "WGSL",
     .version = "1.0",
     .scalars = {"bool", "i32", "u32", "f32", "f16"},
@@ -35,7 +35,8 @@ namespace {
 
 class WgslSyntax final : public Syntax {
 public:
-  explicit WgslSyntax(const Signature &signature) : Syntax(kWords, signature) {}
+  explicit WgslSyntax(const Signature &signature)
+      : Syntax(kWgslWords, signature) {}
 
   Expr bitcast(const Expr &x, Kind kind) override {
     SourceType type = x.type.with(kind);

@@ -1,7 +1,7 @@
 // Computes narrow integers in 32 bits. A value is held sign-extended, which
 // keeps both its signed and its unsigned order.
 
-#include "KernelBuilder.h"
+#include "Words.h"
 #include "dwconv/Transforms/Legalize/Passes.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -12,8 +12,6 @@ namespace mlir::dwconv {
 
 using namespace mlir;
 using namespace mlir::dwconv;
-
-static constexpr unsigned kWordBits = 32;
 
 static bool isKernelType(Type type) {
   if (auto vector = dyn_cast<VectorType>(type)) {

@@ -6,8 +6,6 @@
 using namespace mlir;
 using namespace mlir::dwconv;
 
-static constexpr int64_t kWordBits = 32;
-
 /// Widens integers or bf16, all lanes at once.
 Value WordCodec::widen(ArrayRef<Field> fields, Type element, bool zeroExtend) {
   int64_t spare = kWordBits - element.getIntOrFloatBitWidth();

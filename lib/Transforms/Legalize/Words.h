@@ -7,6 +7,8 @@
 
 namespace mlir::dwconv {
 
+inline constexpr int64_t kWordBits = 32;
+
 /// Unpacks and packs f16, bf16, i16 and i8. Words hold elements lowest first.
 class WordCodec {
 public:

@@ -9,7 +9,7 @@ using namespace mlir;
 using namespace mlir::dwconv;
 using namespace mlir::dwconv::tiling;
 
-using Kind = IndexNode::Kind;
+using NodeKind = IndexNode::Kind;
 using Term = IndexNode::Term;
 
 /// Ranges saturate here: far past any 32-bit value, and far from overflow.
@@ -65,8 +65,9 @@ const IndexNode *IndexArena::intern(IndexNode node) {
 }
 
 Index IndexArena::getSum(ArrayRef<Term> terms) {
-  IndexNode sum{
-      .kind = Kind::Sum, .terms = SmallVector<Term, 2>(terms), .range = {0, 0}};
+  IndexNode sum{.kind = NodeKind::Sum,
+                .terms = SmallVector<Term, 2>(terms),
+                .range = {0, 0}};
   for (Term term : terms) {
     Interval range =
         multiplyRanges(term.value->range, {term.factor, term.factor});
@@ -76,7 +77,7 @@ Index IndexArena::getSum(ArrayRef<Term> terms) {
 }
 
 /// Interns an operation with at least one operand that is not constant.
-static const IndexNode *makeNode(Kind kind, Index lhs, Index rhs,
+static const IndexNode *makeNode(NodeKind kind, Index lhs, Index rhs,
                                  Interval range = {0, 1},
                                  std::optional<Index> bound = std::nullopt) {
   IndexArena *arena = (lhs.getSum() ? lhs : rhs).getSum()->arena;
@@ -102,11 +103,12 @@ AffineExpr Index::toAffine(MLIRContext *context) const {
   auto convert = [&](const IndexNode &node) {
     if (node.symbol)
       return getAffineSymbolExpr(*node.symbol, context);
-    assert((node.kind == Kind::Product || node.kind == Kind::Quotient) &&
-           "not an affine operation");
+    assert(
+        (node.kind == NodeKind::Product || node.kind == NodeKind::Quotient) &&
+        "not an affine operation");
     AffineExpr lhs = node.lhs.toAffine(context);
     AffineExpr rhs = node.rhs.toAffine(context);
-    return node.kind == Kind::Product ? lhs * rhs : lhs.floorDiv(rhs);
+    return node.kind == NodeKind::Product ? lhs * rhs : lhs.floorDiv(rhs);
   };
   AffineExpr result = getAffineConstantExpr(offset, context);
   for (Term term : getTerms(*this))
@@ -153,8 +155,8 @@ Index tiling::operator*(Index lhs, Index rhs) {
   int64_t right = rhs.getVariablePart().getDivisor();
   Index a = scale(lhs.getVariablePart(), 1, left);
   Index b = scale(rhs.getVariablePart(), 1, right);
-  const IndexNode *product =
-      makeNode(Kind::Product, a, b, multiplyRanges(a.getRange(), b.getRange()));
+  const IndexNode *product = makeNode(
+      NodeKind::Product, a, b, multiplyRanges(a.getRange(), b.getRange()));
   return linear + scale(toIndex(product), left * right);
 }
 
@@ -194,28 +196,29 @@ Index tiling::floorDiv(Index value, Index divisor) {
   if (value == 0)
     return 0;
   if (divisor.getSum())
-    return toIndex(
-        makeNode(Kind::Quotient, value, divisor, {0, value.getRange().max}));
+    return toIndex(makeNode(NodeKind::Quotient, value, divisor,
+                            {0, value.getRange().max}));
   auto [whole, rest, common, spare] =
       splitForDivision(value, divisor.getOffset());
   int64_t by = divisor.getOffset() / common;
   int64_t most = rest.getRange().max / by;
   return most == 0
              ? whole
-             : whole + toIndex(makeNode(Kind::Quotient, rest, by, {0, most}));
+             : whole +
+                   toIndex(makeNode(NodeKind::Quotient, rest, by, {0, most}));
 }
 
 Index tiling::floorMod(Index value, Index divisor) {
   if (value == 0)
     return 0;
   if (divisor.getSum())
-    return toIndex(makeNode(Kind::Remainder, value, divisor,
+    return toIndex(makeNode(NodeKind::Remainder, value, divisor,
                             {0, divisor.getRange().max - 1}, divisor));
   auto [whole, rest, common, spare] =
       splitForDivision(value, divisor.getOffset());
   int64_t by = divisor.getOffset() / common;
   if (rest.getRange().max >= by)
-    rest = toIndex(makeNode(Kind::Remainder, rest, by, {0, by - 1}));
+    rest = toIndex(makeNode(NodeKind::Remainder, rest, by, {0, by - 1}));
   return rest * common + spare;
 }
 
@@ -234,7 +237,7 @@ static bool isPositive(Index value, int steps = 3) {
       return isPositive(replaced((*node.bound - 1) * term.factor), steps - 1);
     // k * (x / k) <= x.
     std::optional<int64_t> by = node.rhs.getConstant();
-    return node.kind == Kind::Quotient && by && term.factor % *by == 0 &&
+    return node.kind == NodeKind::Quotient && by && term.factor % *by == 0 &&
            isPositive(replaced(node.lhs * (term.factor / *by)), steps - 1);
   });
 }
@@ -242,7 +245,7 @@ static bool isPositive(Index value, int steps = 3) {
 static bool isAtMost(Index lhs, Index rhs) { return isPositive(rhs - lhs + 1); }
 
 /// Makes a minimum or maximum that keeps the alignment of its operands.
-static Index choose(Kind kind, Index lhs, Index rhs, Interval range) {
+static Index choose(NodeKind kind, Index lhs, Index rhs, Interval range) {
   int64_t common = std::gcd(lhs.getDivisor(), rhs.getDivisor());
   range = {llvm::divideFloorSigned(range.min, common),
            llvm::divideCeilSigned(range.max, common)};
@@ -257,7 +260,7 @@ Index tiling::min(Index lhs, Index rhs) {
   if (isAtMost(rhs, lhs))
     return rhs;
   Interval a = lhs.getRange(), b = rhs.getRange();
-  return choose(Kind::Min, lhs, rhs,
+  return choose(NodeKind::Min, lhs, rhs,
                 {std::min(a.min, b.min), std::min(a.max, b.max)});
 }
 
@@ -267,7 +270,7 @@ Index tiling::max(Index lhs, Index rhs) {
   if (isAtMost(lhs, rhs))
     return rhs;
   Interval a = lhs.getRange(), b = rhs.getRange();
-  return choose(Kind::Max, lhs, rhs,
+  return choose(NodeKind::Max, lhs, rhs,
                 {std::max(a.min, b.min), std::max(a.max, b.max)});
 }
 
@@ -280,7 +283,7 @@ Index tiling::confine(Index value, Index last) {
     return max(value, 0);
   // Without sign, a negative value is too large, so one operation does both
   // ends.
-  return choose(Kind::UnsignedMin, value, last, {0, last.getRange().max});
+  return choose(NodeKind::UnsignedMin, value, last, {0, last.getRange().max});
 }
 
 Condition tiling::isLess(Index lhs, Index rhs) {
@@ -291,9 +294,9 @@ Condition tiling::isLess(Index lhs, Index rhs) {
   // Constants go to the side that is cheaper to compute.
   if (lhs.getSum())
     return Condition(
-        makeNode(Kind::Less, lhs.getVariablePart(), rhs - lhs.getOffset()));
+        makeNode(NodeKind::Less, lhs.getVariablePart(), rhs - lhs.getOffset()));
   return Condition(
-      makeNode(Kind::Less, lhs - rhs.getOffset(), rhs.getVariablePart()));
+      makeNode(NodeKind::Less, lhs - rhs.getOffset(), rhs.getVariablePart()));
 }
 
 Condition tiling::isWithin(Index value, Index extent) {
@@ -302,7 +305,7 @@ Condition tiling::isWithin(Index value, Index extent) {
   Condition above = isLess(-1, value);
   Condition below = isLess(value, extent);
   if (above.getNode() && below.getNode())
-    return Condition(makeNode(Kind::UnsignedLess, value, extent));
+    return Condition(makeNode(NodeKind::UnsignedLess, value, extent));
   return above & below;
 }
 
@@ -315,5 +318,6 @@ Condition tiling::operator&(Condition lhs, Condition rhs) {
     return lhs;
   if (rhs.isFalse() || lhs.isTrue())
     return rhs;
-  return Condition(makeNode(Kind::And, {lhs.getNode(), 0}, {rhs.getNode(), 0}));
+  return Condition(
+      makeNode(NodeKind::And, {lhs.getNode(), 0}, {rhs.getNode(), 0}));
 }
