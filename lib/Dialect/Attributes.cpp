@@ -43,7 +43,7 @@ LogicalResult BoxAttr::verify(ErrorFn emitError, int64_t n, int64_t c,
 
 LogicalResult ScheduleAttr::verify(ErrorFn emitError, Strategy, int64_t threads,
                                    BoxAttr tile, BoxAttr spacing, BoxAttr block,
-                                   BoxAttr unroll, Borders) {
+                                   BoxAttr unroll, Borders, bool) {
   // schedule R1: outputs have no `i` axis, and taps have no `n` or `c`.
   for (BoxAttr outputs : {tile, spacing, block})
     if (outputs.getI() != 1)

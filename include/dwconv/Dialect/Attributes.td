@@ -149,7 +149,8 @@ def DWConv_ScheduleAttr : DWConv_Attr<"Schedule", "schedule"> {
     DWConv_BoxParameter<"distance between a tile's outputs">:$spacing,
     DWConv_BoxParameter<"tiles given to neighboring threads">:$block,
     DWConv_BoxParameter<"taps in one pass of the window's loops">:$unroll,
-    DWConv_BordersParameter:$borders);
+    DWConv_BordersParameter:$borders,
+    DefaultValuedParameter<"bool", "false", "ask for the input before it is needed">:$prefetch);
   let assemblyFormat = "`<` struct(params) `>`";
   let genVerifyDecl = 1;
 }

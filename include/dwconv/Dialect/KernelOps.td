@@ -55,6 +55,13 @@ def DWConv_StoreOp : DWConv_Op<"store"> {
   let hasVerifier = 1;
 }
 
+def DWConv_PrefetchOp : DWConv_Op<"prefetch"> {
+  let summary = "Waits until some elements of a buffer are in the cache";
+  let description = [{ A hint, which only SPIR-V acts on. The offsets lie inside the buffer. }];
+  let arguments = (ins DWConv_Buffer:$buffer, Variadic<I32>:$offsets);
+  let assemblyFormat = "$buffer `[` $offsets `]` attr-dict `:` type($buffer)";
+}
+
 def DWConv_LoadTexelOp : DWConv_Op<"load_texel"> {
   let summary = "Fetches the texel at coordinates inside a texture";
   let arguments = (ins

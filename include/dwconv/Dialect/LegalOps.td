@@ -20,7 +20,8 @@ def DWConv_ReadOp : DWConv_Op<"read"> {
     %words = dwconv.read %input[%i] as vector<4xi32> : memref<?xf16> -> vector<4xi32>
     ```
     views the buffer's bytes as an array of `unit`. The result has 32-bit lanes:
-    f16 is converted, and i8 and i16 are extended with zeros.
+    f16 is converted, and i8 and i16 fill the low bits, leaving the rest
+    unspecified.
   }];
   let arguments = (ins Arg<DWConv_Memory, "", [MemRead]>:$buffer, I32:$index,
                        DWConv_UnitAttr:$unit);

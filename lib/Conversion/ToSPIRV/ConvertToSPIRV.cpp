@@ -107,6 +107,7 @@ private:
   Results visit(gpu::BarrierOp op);
 
   Results visit(ReadOp op);
+  Results visit(PrefetchOp op);
   Results visit(WriteOp op);
   Results visit(WriteBitsOp op);
   Results visit(UnpackHalvesOp op);
@@ -160,8 +161,9 @@ Value Translator::extract(Value composite, int64_t index) {
 Value Translator::convertWidth(Value value, Type type) {
   if (value.getType() == type)
     return value;
+  // NVIDIA's narrow loads extend by sign, so that costs no further instruction.
   if (type.isInteger())
-    return spirv::UConvertOp::create(builder, type, value);
+    return spirv::SConvertOp::create(builder, type, value);
   // A copy of an f16 is never converted.
   if (auto widened = value.getDefiningOp<spirv::FConvertOp>())
     return widened.getOperand();
@@ -222,6 +224,36 @@ Results Translator::visit(ReadOp op) {
   Value unit =
       spirv::LoadOp::create(builder, getPointer(op, get(op.getIndex())));
   return {convertWidth(unit, op.getType())};
+}
+
+// Vulkan has no prefetch, and drivers drop a load that nothing uses, even a
+// volatile one. So the words decide a branch that is never taken, since grids
+// are flat along z.
+Results Translator::visit(PrefetchOp op) {
+  Type word = builder.getI32Type();
+  Value perWord = globals.getConstant(static_cast<int32_t>(
+      getByteSize(word) /
+      getByteSize(op.getBuffer().getType().getElementType())));
+  Value words = globals.getConstant(0);
+  for (Value offset : get(op.getOffsets())) {
+    Value index = spirv::UDivOp::create(builder, offset, perWord);
+    Value loaded = spirv::LoadOp::create(
+        builder, globals.getPointer(builder, op.getBuffer(), word, index));
+    words = spirv::BitwiseOrOp::create(builder, words, loaded);
+  }
+  words = spirv::BitwiseAndOp::create(
+      builder, words, getId(BuiltIn::WorkgroupId, gpu::Dimension::z));
+  Value never =
+      spirv::INotEqualOp::create(builder, words, globals.getConstant(0));
+  spirv::SelectionOp::createIfThen(
+      builder.getLoc(), never,
+      [&](OpBuilder &then) {
+        spirv::MemoryBarrierOp::create(then, builder.getLoc(), Scope::Workgroup,
+                                       MemorySemantics::AcquireRelease |
+                                           MemorySemantics::UniformMemory);
+      },
+      builder);
+  return {};
 }
 
 Results Translator::visit(WriteOp op) {
@@ -418,7 +450,7 @@ Results Translator::translate(Operation *op) {
             gpu::ThreadIdOp, gpu::BlockIdOp, gpu::SubgroupIdOp, gpu::LaneIdOp,
             gpu::BarrierOp, gpu::SubgroupMmaExtractThreadLocalOp, ReadOp,
             WriteOp, WriteBitsOp, UnpackHalvesOp, PackHalvesOp, LoadTexelOp,
-            StoreTexelOp, MakeMatrixOp>(
+            StoreTexelOp, MakeMatrixOp, PrefetchOp>(
           [&](auto known) { return visit(known); })
       .Default([&](Operation *other) { return refuse(other); });
 }
@@ -439,6 +471,7 @@ LogicalResult Translator::run() {
   Block *body = addBlock(*prologue->getParent());
   builder.setInsertionPointToEnd(body);
   translate(kernel.front());
+
   spirv::ReturnOp::create(builder);
   prologue->getOperations().splice(prologue->end(), body->getOperations());
   body->erase();

@@ -42,6 +42,7 @@ private:
   void legalize(LoadOp load);
   void legalize(StoreOp store);
   void legalize(MakeMatrixOp make);
+  void legalize(PrefetchOp prefetch);
 
   gpu::GPUFuncOp kernel;
   KernelBuilder builder;
@@ -138,10 +139,15 @@ void MemoryLegalizer::legalize(MakeMatrixOp make) {
     make->setOperands(codec.pack(make.getElements(), element));
 }
 
+void MemoryLegalizer::legalize(PrefetchOp prefetch) {
+  if (getTarget(kernel).getLanguage() != Language::SPIRV)
+    prefetch.erase();
+}
+
 // Going forward lets a store see which words its values were unpacked from.
 void MemoryLegalizer::run() {
   kernel.walk([&](Operation *op) {
-    TypeSwitch<Operation *>(op).Case<LoadOp, StoreOp, MakeMatrixOp>(
+    TypeSwitch<Operation *>(op).Case<LoadOp, StoreOp, MakeMatrixOp, PrefetchOp>(
         [&](auto access) {
           builder.moveBefore(op);
           legalize(access);

@@ -12,14 +12,14 @@ Schedule Schedule::fromAttr(ScheduleAttr attr) {
   return {attr.getStrategy(),     attr.getThreads(),
           toBox(attr.getTile()),  toBox(attr.getSpacing()),
           toBox(attr.getBlock()), toBox(attr.getUnroll()),
-          attr.getBorders()};
+          attr.getBorders(),      attr.getPrefetch()};
 }
 
 ScheduleAttr Schedule::toAttr(MLIRContext *context) const {
   return ScheduleAttr::get(context, strategy, threads, toBoxAttr(context, tile),
                            toBoxAttr(context, spacing),
                            toBoxAttr(context, block),
-                           toBoxAttr(context, unroll), borders);
+                           toBoxAttr(context, unroll), borders, prefetch);
 }
 
 int64_t mlir::dwconv::getVolume(const Box &box) {

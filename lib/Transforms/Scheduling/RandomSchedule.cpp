@@ -18,6 +18,7 @@ static Schedule draw(const Problem &problem, Strategy strategy,
   for (Axis axis : kTapAxes)
     if (problem.getTaps()[axis] > 1)
       schedule.unroll[axis] = pick({1, 2, 3, 4, 8});
+  schedule.prefetch = pick({0, 1});
   schedule.borders = pick({0, 1}) ? Borders::Skip : Borders::Select;
   if (MatrixShapeAttr shape = target.getMatrix();
       shape && strategy == Strategy::Matrix) {

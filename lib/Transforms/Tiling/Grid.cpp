@@ -1,6 +1,8 @@
 // Numbers workgroups and threads, and turns their numbers into positions.
 
 #include "Grid.h"
+#include "dwconv/Dialect/KernelOps.h"
+#include "dwconv/Transforms/Scheduling/Slices.h"
 
 using namespace mlir;
 using namespace mlir::dwconv;
@@ -11,6 +13,33 @@ Grid tiling::getGrid(Index workgroups, TargetAttr target) {
     return {workgroups, 1};
   Index rows = floorDiv(workgroups, target.getMaxGrid()) + 1;
   return {floorDiv(workgroups + rows - 1, rows), rows};
+}
+
+/// Asks for this workgroup's even share of the input's bytes. Workgroups pass
+/// through memory in order, so that is about what it and its neighbors will
+/// read. Drivers issue a long tile's loads only a few at a time, so one wait
+/// for memory can replace many.
+static void prefetchInput(const Kernel &kernel, Index id, Index workgroups) {
+  const Operand &input = kernel.problem.input;
+  if (!kernel.problem.isStatic() || input.layout.isTexture() || input.isView ||
+      input.wholeExtents)
+    return;
+  // The bytes that one miss brings in, and the most misses worth starting.
+  constexpr int64_t kFetchBytes = 64;
+  constexpr int64_t kMostFetches = 16;
+  int64_t fetches = getBytes(input) / kFetchBytes;
+  int64_t share = ceilDiv(fetches, workgroups.getOffset());
+  int64_t threads = kernel.schedule.threads;
+  Index thread = getThreadId(kernel);
+  SmallVector<Value> offsets;
+  for (int64_t first = 0; first < std::min(share, kMostFetches * threads);
+       first += threads) {
+    Index fetch = min(id * share + min(thread + first, share - 1), fetches - 1);
+    offsets.push_back(kernel.builder.getValue(
+        fetch * (kFetchBytes / input.getElementBytes())));
+  }
+  if (!offsets.empty())
+    PrefetchOp::create(kernel.builder, kernel.input.handle, offsets);
 }
 
 Index tiling::getWorkgroupId(const Kernel &kernel, Index workgroups) {
@@ -24,8 +53,11 @@ Index tiling::getWorkgroupId(const Kernel &kernel, Index workgroups) {
   };
   Grid grid = getGrid(workgroups, kernel.target);
   Index column = getAlong(gpu::Dimension::x, grid.columns, "grid_column");
-  return getAlong(gpu::Dimension::y, grid.rows, "grid_row") * grid.columns +
-         column;
+  Index id = getAlong(gpu::Dimension::y, grid.rows, "grid_row") * grid.columns +
+             column;
+  if (kernel.schedule.prefetch)
+    prefetchInput(kernel, id, workgroups);
+  return id;
 }
 
 Index tiling::getThreadId(const Kernel &kernel) {

@@ -334,10 +334,6 @@ BuiltKernel tiling::buildKernel(Operation *op, const Problem &problem,
                     outer.getUnitAttr());
   function.setKnownBlockSize(
       ArrayRef<int32_t>{static_cast<int32_t>(schedule.getThreads()), 1, 1});
-  SmallVector<std::string> summary = summarize(problem, schedule);
-  function->setAttr(
-      DWConvDialect::SummaryAttrHelper::getNameStr(),
-      outer.getStrArrayAttr(llvm::to_vector_of<StringRef>(summary)));
   if (conv && conv.getAbi())
     function->setAttr(DWConvDialect::AbiAttrHelper::getNameStr(),
                       conv.getAbiAttr());
@@ -354,7 +350,12 @@ BuiltKernel tiling::buildKernel(Operation *op, const Problem &problem,
   SmallVector<AffineExpr> extents = {grid.columns.toAffine(context),
                                      grid.rows.toAffine(context),
                                      outer.getAffineConstantExpr(1)};
-  return {std::move(module),
-          AffineMap::get(0, declarer.getNumSymbols(), extents, context),
-          declarer.getGuard(), workgroups.toAffine(context)};
+  AffineMap gridMap =
+      AffineMap::get(0, declarer.getNumSymbols(), extents, context);
+  SmallVector<std::string> summary = summarize(problem, schedule, gridMap);
+  function->setAttr(
+      DWConvDialect::SummaryAttrHelper::getNameStr(),
+      outer.getStrArrayAttr(llvm::to_vector_of<StringRef>(summary)));
+  return {std::move(module), gridMap, declarer.getGuard(),
+          workgroups.toAffine(context)};
 }

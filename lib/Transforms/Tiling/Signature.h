@@ -36,7 +36,7 @@ BuiltKernel buildKernel(Operation *op, const Problem &problem, StringRef name,
 
 /// Lines for the head of a kernel's source that say what it computes.
 SmallVector<std::string> summarize(const Problem &problem,
-                                   ScheduleAttr schedule);
+                                   ScheduleAttr schedule, AffineMap grid);
 
 /// The role of each binding, as kernels and manifests name it.
 SmallVector<std::string> getBindingNames(const Problem &problem);

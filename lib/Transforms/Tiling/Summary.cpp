@@ -23,7 +23,8 @@ static StringRef nameOperation(const Problem &problem) {
 }
 
 SmallVector<std::string> tiling::summarize(const Problem &problem,
-                                           ScheduleAttr schedule) {
+                                           ScheduleAttr schedule,
+                                           AffineMap grid) {
   SmallVector<Axis> axes =
       llvm::filter_to_vector(ArrayRef(kSpatialAxes), [&](Axis axis) {
         return problem.input.layout.has(axis);
@@ -58,6 +59,14 @@ SmallVector<std::string> tiling::summarize(const Problem &problem,
                                                  return op.stripDialect();
                                                }),
                                ", "));
+  if (grid.isConstant())
+    lines.push_back(
+        "grid: " +
+        llvm::join(llvm::map_to_vector(grid.getConstantResults(), spell),
+                   " x ") +
+        " workgroups");
+  else
+    lines.emplace_back("grid: a function of the sizes, given in the manifest");
   llvm::raw_string_ostream(lines.emplace_back()) << schedule;
   return lines;
 }

@@ -17,6 +17,7 @@ struct Schedule {
   Box block{1};
   Box unroll{1};
   Borders borders = Borders::Select;
+  bool prefetch = false;
 
   static Schedule fromAttr(ScheduleAttr attr);
   ScheduleAttr toAttr(MLIRContext *context) const;
