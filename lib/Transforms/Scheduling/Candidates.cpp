@@ -199,7 +199,7 @@ Schedules mlir::dwconv::listArrangements(const Problem &typical,
     if (channels == 1 || channels == tiles[Axis::Channel])
       direct.pop_back();
   }
-  vary(direct, listThreadCounts({64, 128, 256}, target), getThreads);
+  vary(direct, listThreadCounts({64, 128, 256, 512}, target), getThreads);
   varyBorders(direct, target);
 
   Schedules staged = {tile};
@@ -292,7 +292,10 @@ Schedules mlir::dwconv::listMatrixSchedules(const Problem &problem,
       listThreadCounts(
           {target.getSubgroupSize() * 2, target.getSubgroupSize() * 4}, target),
       getThreads);
-  varyBorders(tiles, target);
+  // Only a tile of several rows waits for memory more than once.
+  for (size_t index : llvm::seq(tiles.size()))
+    if (tiles[index].tile[Axis::Height] >= 3)
+      tiles.emplace_back(tiles[index]).prefetch = true;
 
   Schedules schedules;
   for (const Schedule &tile : tiles) {
