@@ -11,7 +11,8 @@ namespace {
 struct Constant {
   const char *name;
   double Machine::*member;
-  /// The largest value that has a meaning.
+  /// The values that have a meaning.
+  double least = 0;
   double most = std::numeric_limits<double>::max();
 };
 
@@ -25,16 +26,16 @@ static constexpr std::array kConstants = {
     CONSTANT(registersPerMatrixValue),
     CONSTANT(spillCost),
     CONSTANT(unitSharedBytes),
-    CONSTANT(arithmeticSlots),
-    CONSTANT(conversionSlots),
+    CONSTANT(arithmeticSlots, 1),
+    CONSTANT(conversionSlots, 1),
     CONSTANT(indexSlots),
-    CONSTANT(loadSlots),
-    CONSTANT(storeSlots),
+    CONSTANT(loadSlots, 1),
+    CONSTANT(storeSlots, 1),
     CONSTANT(selectSlots),
     CONSTANT(skipSlots),
-    CONSTANT(sharedSlots),
-    CONSTANT(matrixSlots),
-    CONSTANT(startSlots),
+    CONSTANT(sharedSlots, 1),
+    CONSTANT(matrixSlots, 1),
+    CONSTANT(startSlots, 1),
     CONSTANT(accessCycles),
     CONSTANT(loadLineCycles),
     CONSTANT(storeLineCycles),
@@ -44,7 +45,7 @@ static constexpr std::array kConstants = {
     CONSTANT(cacheRate),
     CONSTANT(runCost),
     CONSTANT(rowCost),
-    CONSTANT(refetchShare, 1),
+    CONSTANT(refetchShare, 0, 1),
     CONSTANT(lifeCycles),
     CONSTANT(slotCycles),
     CONSTANT(lineCycles),
@@ -52,12 +53,16 @@ static constexpr std::array kConstants = {
     CONSTANT(rowCycles),
     CONSTANT(matrixRowCycles),
     CONSTANT(copyCycles),
-    CONSTANT(cachedWait, 1),
+    CONSTANT(loadCycles),
+    CONSTANT(maskCycles),
+    CONSTANT(hiddenCycles),
+    CONSTANT(cachedWait, 0, 1),
     CONSTANT(cachedBytes),
-    CONSTANT(roundingShare, 1),
-    CONSTANT(tailShare, 1),
+    CONSTANT(roundingShare, 0, 1),
+    CONSTANT(tailShare, 0, 1),
     CONSTANT(cachedInstructions),
     CONSTANT(fetchCycles),
+    CONSTANT(inStepShare, 0, 1),
     CONSTANT(dispatchTime),
     CONSTANT(coldFetchTime),
     CONSTANT(overlap),
@@ -110,7 +115,7 @@ Machine dwconv::fitMachine(const Machine &start, ArrayRef<TimedLayer> layers,
     double loss = 0;
     for (const Constant &constant : kConstants) {
       double &value = machine.*constant.member;
-      value = std::min(value, constant.most);
+      value = std::clamp(value, constant.least, constant.most);
       loss +=
           kDriftWeight * std::pow(std::log(value / start.*constant.member), 2);
     }

@@ -7,11 +7,14 @@ dwconv_add_library(DWConvScheduling
   Legality.cpp
   Machine.cpp
   MatrixPlan.cpp
+  MatrixWork.cpp
   Problem.cpp
   Profiles.cpp
   RandomSchedule.cpp
   Ranking.cpp
   SetTarget.cpp
   Slices.cpp
+  ThreadWork.cpp
+  TileWork.cpp
   Workload.cpp
   LINK DWConvDialect)

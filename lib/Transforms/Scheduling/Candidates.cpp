@@ -56,6 +56,11 @@ static Counts keepEconomical(ArrayRef<int64_t> counts, int64_t extent) {
   return sortUnique(kept);
 }
 
+/// The least count that cuts `extent` into as few parts as `most` does.
+static int64_t getEvenShare(int64_t extent, int64_t most) {
+  return ceilDiv(extent, ceilDiv(extent, most));
+}
+
 static Counts listChannelCounts(const Problem &problem) {
   if (problem.output.layout.isTexture())
     return {4};
@@ -87,8 +92,13 @@ static Counts listPixelCounts(const Problem &problem, const Problem &typical,
   if (axis == getColumnAxis(typical))
     counts.append({20, 28, 32});
   if (extent <= 20)
-    counts.append({std::max<int64_t>(extent, 1),
-                   std::max<int64_t>(ceilDiv(extent, 2), 1)});
+    counts.append({extent, ceilDiv(extent, 2)});
+  // Only a vector is a reason to take more than an even share.
+  bool hasVectors = axis == getAdjacentAxis(typical.input) ||
+                    axis == getAdjacentAxis(typical.output);
+  for (int64_t &count : counts)
+    if (!hasVectors || count > extent)
+      count = getEvenShare(extent, count);
   return keepEconomical(counts, extent);
 }
 
@@ -159,15 +169,84 @@ static Counts listThreadCounts(ArrayRef<int64_t> counts, TargetAttr target) {
   }));
 }
 
-/// Ways to cut `tiles` into equal parts of at most `most`, and a power of two
-/// or two.
+/// A few ways to cut `tiles` into equal parts of at most `most`.
 static Counts listBlockCounts(int64_t tiles, int64_t most, int64_t spacing) {
   Counts counts;
   for (int64_t limit = most; limit >= 1 && counts.size() < 4; limit /= 2)
-    counts = sortUnique(llvm::to_vector(llvm::concat<int64_t>(
-        counts, Counts{ceilDiv(ceilDiv(tiles, ceilDiv(tiles, limit)), spacing) *
-                       spacing})));
+    if (int64_t count = ceilDiv(getEvenShare(tiles, limit), spacing) * spacing;
+        !llvm::is_contained(counts, count))
+      counts.push_back(count);
   return counts;
+}
+
+/// Threads that take fewer channels take more pixels, and share their halos.
+static Counts listChannelBlocks(const Problem &typical, int64_t tiles) {
+  if (typical.input.layout.getOrder().size() == 1 ||
+      (getAdjacentAxis(typical.input) != Axis::Channel &&
+       getAdjacentAxis(typical.output) != Axis::Channel))
+    return {1};
+  Counts counts = keepEconomical({4, 8, 16, 32}, tiles);
+  if (tiles <= 64)
+    counts.push_back(tiles);
+  return sortUnique(counts);
+}
+
+/// `tiles` counts the copies of `tile` that cover the result.
+static Schedules listDirect(const Problem &typical, const Schedule &tile,
+                            const Box &tiles, TargetAttr target) {
+  Schedules schedules = {tile};
+  for (int64_t channels : listChannelBlocks(typical, tiles[Axis::Channel])) {
+    if (channels == 1 || channels == tiles[Axis::Channel])
+      continue;
+    Box &block = schedules.emplace_back(tile).block;
+    block[Axis::Channel] = channels;
+    for (Axis axis : {Axis::Height, Axis::Width})
+      block[axis] = getEvenShare(tiles[axis], kMaxCount);
+  }
+  // To transpose, a warp must read whole sectors and write whole sectors.
+  Axis reading = getAdjacentAxis(typical.input);
+  Axis writing = getAdjacentAxis(typical.output);
+  if (reading != writing) {
+    for (int64_t writers : {4, 8, 16}) {
+      Box &block = schedules.emplace_back(tile).block;
+      block[writing] = getEvenShare(tiles[writing], writers);
+      block[reading] = getEvenShare(tiles[reading], 128 / writers);
+    }
+  }
+  vary(schedules, listThreadCounts({64, 128, 256}, target), getThreads);
+  if (typical.filter)
+    varyBorders(schedules, target);
+  return schedules;
+}
+
+static Schedules listStaged(const Problem &typical, const Schedule &tile,
+                            const Box &tiles, TargetAttr target) {
+  if (!getMachine(target.getFamily()).hasWorkgroupMemory ||
+      findStagingFault(typical))
+    return {};
+  Schedules schedules = {tile};
+  schedules.front().strategy = Strategy::Staged;
+  Counts channels = listChannelBlocks(typical, tiles[Axis::Channel]);
+  vary(schedules, &Schedule::block, Axis::Channel, channels);
+  int64_t side = tiles[Axis::Height] > 1 ? 16 : 256;
+  for (Axis axis : kSpatialAxes)
+    vary(schedules, &Schedule::block, axis,
+         listBlockCounts(tiles[axis], axis == Axis::Depth ? 2 : side,
+                         tile.spacing[axis]));
+  for (Schedule &schedule : schedules) {
+    // Small images fill a workgroup several at a time.
+    Axis outer = channels.size() == 1 ? Axis::Channel : Axis::Batch;
+    while (getVolume(schedule.block) <= 48 &&
+           schedule.block[outer] * 2 <= tiles[outer])
+      schedule.block[outer] *= 2;
+    schedule.threads =
+        ceilDiv(getVolume(schedule.block), target.getSubgroupSize()) *
+        target.getSubgroupSize();
+  }
+  llvm::erase_if(schedules, [&](const Schedule &schedule) {
+    return schedule.threads > std::min<int64_t>(target.getMaxThreads(), 512);
+  });
+  return schedules;
 }
 
 Schedules mlir::dwconv::listArrangements(const Problem &typical,
@@ -180,54 +259,9 @@ Schedules mlir::dwconv::listArrangements(const Problem &typical,
                                   tile.tile[axis] * tile.spacing[axis]),
                           1) *
         tile.spacing[axis];
-  // Threads that take fewer channels take more pixels, and share their halos.
-  Counts channelCounts = {1};
-  if (typical.input.layout.getOrder().size() > 1 &&
-      (getAdjacentAxis(typical.input) == Axis::Channel ||
-       getAdjacentAxis(typical.output) == Axis::Channel)) {
-    channelCounts = keepEconomical({4, 8, 16, 32}, tiles[Axis::Channel]);
-    if (tiles[Axis::Channel] <= 64)
-      channelCounts.push_back(tiles[Axis::Channel]);
-  }
-
-  Schedules direct = {tile};
-  for (int64_t channels : channelCounts) {
-    Schedule &blocked = direct.emplace_back(tile);
-    blocked.block[Axis::Channel] = channels;
-    for (Axis axis : {Axis::Height, Axis::Width})
-      blocked.block[axis] = listBlockCounts(tiles[axis], kMaxCount, 1).back();
-    if (channels == 1 || channels == tiles[Axis::Channel])
-      direct.pop_back();
-  }
-  vary(direct, listThreadCounts({64, 128, 256, 512}, target), getThreads);
-  varyBorders(direct, target);
-
-  Schedules staged = {tile};
-  staged.front().strategy = Strategy::Staged;
-  if (!getMachine(target.getFamily()).hasWorkgroupMemory ||
-      findStagingFault(typical))
-    return direct;
-  vary(staged, &Schedule::block, Axis::Channel, sortUnique(channelCounts));
-  for (Axis axis : {Axis::Width, Axis::Height, Axis::Depth})
-    vary(staged, &Schedule::block, axis,
-         listBlockCounts(tiles[axis],
-                         axis == Axis::Depth       ? 2
-                         : tiles[Axis::Height] > 1 ? 16
-                                                   : 256,
-                         tile.spacing[axis]));
-  for (Schedule &schedule : staged) {
-    // Small images fill a workgroup several at a time.
-    Axis outer = channelCounts.size() == 1 ? Axis::Channel : Axis::Batch;
-    while (getVolume(schedule.block) <= 48 &&
-           schedule.block[outer] * 2 <= tiles[outer])
-      schedule.block[outer] *= 2;
-    schedule.threads =
-        ceilDiv(getVolume(schedule.block), target.getSubgroupSize()) *
-        target.getSubgroupSize();
-    if (schedule.threads <= std::min<int64_t>(target.getMaxThreads(), 512))
-      direct.push_back(schedule);
-  }
-  return direct;
+  Schedules schedules = listDirect(typical, tile, tiles, target);
+  schedules.append(listStaged(typical, tile, tiles, target));
+  return schedules;
 }
 
 /// Ways to spread a subgroup's tiles over `counts` of them with few left idle.
@@ -267,7 +301,7 @@ Schedules mlir::dwconv::listMatrixSchedules(const Problem &problem,
   if (getMatrixAxis(problem) == Axis::Channel) {
     vary(tiles, &Schedule::tile, Axis::Channel, {columns});
     vary(tiles, &Schedule::tile, Axis::Width,
-         keepEconomical({2, 4, 7}, extents[Axis::Width]));
+         keepEconomical({2, 3, 4, 7}, extents[Axis::Width]));
   } else {
     Counts widths =
         keepEconomical({2, 3, 4, 8}, ceilDiv(extents[Axis::Width], columns));
@@ -276,7 +310,7 @@ Schedules mlir::dwconv::listMatrixSchedules(const Problem &problem,
     vary(tiles, &Schedule::tile, Axis::Width, widths);
     bool isChannelLast = getAdjacentAxis(problem.input) == Axis::Channel;
     vary(tiles, &Schedule::tile, Axis::Channel,
-         isChannelLast ? Counts{2, 4, 8}
+         isChannelLast ? Counts{1, 2, 4}
                        : sortUnique({1, problem.multiplier == 2 ? 2 : 1}));
   }
   int64_t height = extents[Axis::Height];

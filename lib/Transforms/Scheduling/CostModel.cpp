@@ -31,8 +31,9 @@ private:
   double countSlots() const;
   double countCacheCycles() const;
   double countLifeCycles() const;
+  double countResident() const;
   double countRounds() const;
-  double getMissShare() const;
+  double countFetchCycles() const;
   double getMemoryTime() const;
   double getSharedCacheTime() const;
   double getStrategyFactor() const;
@@ -45,6 +46,7 @@ private:
   double workgroups = std::ceil(work.workgroups / machine.units);
   double registers = countRegisters();
   double slots = countSlots();
+  double resident = countResident();
 };
 
 } // namespace
@@ -82,10 +84,14 @@ double Estimator::countCacheCycles() const {
 
 /// The cycles that a warp takes when it has its unit to itself.
 double Estimator::countLifeCycles() const {
-  double waits =
-      machine.lifeCycles + work.passes * machine.passCycles +
-      work.rows * (isMatrix() ? machine.matrixRowCycles : machine.rowCycles) +
-      work.copies * machine.copyCycles;
+  double rowWaits =
+      work.rows * (isMatrix() ? machine.matrixRowCycles : machine.rowCycles);
+  double hidden = slots * machine.hiddenCycles;
+  double waits = machine.lifeCycles + work.passes * machine.passCycles +
+                 rowWaits * rowWaits / (rowWaits + hidden) +
+                 work.copies * machine.copyCycles +
+                 work.loads * machine.loadCycles +
+                 work.maskedWords * machine.maskCycles;
   double cached =
       machine.cachedBytes / (machine.cachedBytes + work.memoryBytes);
   return waits * std::lerp(1.0, machine.cachedWait, cached) +
@@ -93,23 +99,29 @@ double Estimator::countLifeCycles() const {
          (work.loadLines + work.storeLines) * machine.lineCycles;
 }
 
+/// The workgroups that a unit runs at once.
+double Estimator::countResident() const {
+  double held = std::min(registers, machine.threadRegisters) * warps * kWarp;
+  double room = std::min(
+      {machine.unitWorkgroups, machine.unitWarps / warps,
+       machine.unitRegisters / held,
+       machine.unitSharedBytes / std::max(work.sharedBytes, 1.0), workgroups});
+  return std::max(std::floor(room), 1.0);
+}
+
 /// How many times over a unit fills with workgroups.
 double Estimator::countRounds() const {
-  double held = std::min(registers, machine.threadRegisters) * warps * kWarp;
-  double resident =
-      std::min({machine.unitWorkgroups, machine.unitWarps / warps,
-                machine.unitRegisters / held,
-                machine.unitSharedBytes / std::max(work.sharedBytes, 1.0)});
-  double rounds =
-      std::max(workgroups / std::max(std::floor(resident), 1.0), 1.0);
+  double rounds = workgroups / resident;
   return std::lerp(rounds, std::ceil(rounds), machine.roundingShare);
 }
 
-/// The share of a workgroup's instructions that miss the cache. Its warps run
-/// close enough together to share a miss.
-double Estimator::getMissShare() const {
+/// The cycles that a unit spends on instructions that miss its cache. A
+/// workgroup's warps run close enough together to share a miss.
+double Estimator::countFetchCycles() const {
   double size = work.codeSize / machine.cachedInstructions;
-  return size * size / (1 + size * size);
+  double missShare = size * size / (1 + size * size);
+  double streams = workgroups - (resident - 1) * machine.inStepShare;
+  return streams * slots * missShare * machine.fetchCycles;
 }
 
 double Estimator::getMemoryTime() const {
@@ -138,8 +150,7 @@ Cost Estimator::run() const {
       Resource{"loads and stores",
                toTime(workgroups * warps * countCacheCycles())},
       Resource{"cache bandwidth", getSharedCacheTime()},
-      Resource{"instruction fetch", toTime(workgroups * slots * getMissShare() *
-                                           machine.fetchCycles)},
+      Resource{"instruction fetch", toTime(countFetchCycles())},
       Resource{"starting workgroups",
                toTime(workgroups * machine.workgroupCycles)}};
 

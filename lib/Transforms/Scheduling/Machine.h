@@ -86,6 +86,11 @@ struct Machine {
   double rowCycles = 100;
   double matrixRowCycles = 100;
   double copyCycles = 1000;
+  /// And for each load, and each word that may be padding.
+  double loadCycles = 5;
+  double maskCycles = 5;
+  /// Cycles of the wait for a row that a slot of the row before hides.
+  double hiddenCycles = 0.5;
   /// The share of those waits that is left when the tensors stay in the cache,
   /// and the bytes at which half of them do.
   double cachedWait = 0.5;
@@ -99,6 +104,8 @@ struct Machine {
   /// cycles for which a miss stalls a workgroup.
   double cachedInstructions = 2000;
   double fetchCycles = 1;
+  /// Of the first round's workgroups, the share that keep step and miss as one.
+  double inStepShare = 0.5;
   /// Microseconds for a dispatch, and to fetch an instruction the first time.
   double dispatchTime = 10;
   double coldFetchTime = 0.001;

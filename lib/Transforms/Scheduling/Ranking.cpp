@@ -12,6 +12,14 @@
 using namespace mlir;
 using namespace mlir::dwconv;
 
+/// Past these sizes, a driver spills a matrix kernel's registers and takes
+/// seconds to compile it, or gives up.
+static bool isSlowToCompile(const Workload &work) {
+  constexpr double kMostLiveValues = 215;
+  constexpr double kMostInstructions = 4500;
+  return work.liveValues > kMostLiveValues || work.codeSize > kMostInstructions;
+}
+
 namespace {
 
 struct Scored {
@@ -45,12 +53,11 @@ public:
     for (const Schedule &schedule : schedules) {
       if (findSliceFault(slice, schedule, target))
         continue;
-      Cost cost = estimateTime(count(schedule), schedule, machine);
-      // A kernel that spills is slow to run, and far slower to compile.
-      if (schedule.strategy == Strategy::Matrix &&
-          cost.registers > machine.threadRegisters)
+      Workload work = count(schedule);
+      if (schedule.strategy == Strategy::Matrix && isSlowToCompile(work))
         continue;
-      scored.push_back({schedule, cost.microseconds, cost.microseconds});
+      double time = estimateTime(work, schedule, machine).microseconds;
+      scored.push_back({schedule, time, time});
     }
   }
 
