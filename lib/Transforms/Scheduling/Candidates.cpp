@@ -22,6 +22,12 @@ static Counts sortUnique(Counts counts) {
   return counts;
 }
 
+bool mlir::dwconv::hasRunTimePixels(const Problem &problem) {
+  return llvm::any_of(kSpatialAxes, [&](Axis axis) {
+    return ShapedType::isDynamic(problem.output.extents[axis]);
+  });
+}
+
 /// Replaces each schedule by a copy for each of `counts`.
 static void vary(Schedules &schedules, ArrayRef<int64_t> counts,
                  function_ref<int64_t &(Schedule &)> getField) {
@@ -193,10 +199,10 @@ static Counts listChannelBlocks(const Problem &typical, int64_t tiles) {
 
 /// `tiles` counts the copies of `tile` that cover the result.
 static Schedules listDirect(const Problem &typical, const Schedule &tile,
-                            const Box &tiles, TargetAttr target) {
+                            const Box &tiles, bool isOpen, TargetAttr target) {
   Schedules schedules = {tile};
   for (int64_t channels : listChannelBlocks(typical, tiles[Axis::Channel])) {
-    if (channels == 1 || channels == tiles[Axis::Channel])
+    if (isOpen || channels == 1 || channels == tiles[Axis::Channel])
       continue;
     Box &block = schedules.emplace_back(tile).block;
     block[Axis::Channel] = channels;
@@ -249,9 +255,18 @@ static Schedules listStaged(const Problem &typical, const Schedule &tile,
   return schedules;
 }
 
-Schedules mlir::dwconv::listArrangements(const Problem &typical,
+Schedules mlir::dwconv::listArrangements(const Problem &problem,
+                                         const Problem &typical,
                                          const Schedule &tile,
                                          TargetAttr target) {
+  if (tile.strategy == Strategy::Matrix) {
+    Schedules schedules = {tile};
+    vary(schedules, listThreadCounts({tile.threads / 2, tile.threads}, target),
+         getThreads);
+    varyBorders(schedules, target);
+    return schedules;
+  }
+
   Box tiles;
   for (Axis axis : kAxes)
     tiles[axis] =
@@ -259,8 +274,11 @@ Schedules mlir::dwconv::listArrangements(const Problem &typical,
                                   tile.tile[axis] * tile.spacing[axis]),
                           1) *
         tile.spacing[axis];
-  Schedules schedules = listDirect(typical, tile, tiles, target);
-  schedules.append(listStaged(typical, tile, tiles, target));
+  // A block that is cut to a typical image would leave threads idle on others.
+  bool isOpen = hasRunTimePixels(problem);
+  Schedules schedules = listDirect(typical, tile, tiles, isOpen, target);
+  if (!isOpen)
+    schedules.append(listStaged(typical, tile, tiles, target));
   return schedules;
 }
 
@@ -289,22 +307,28 @@ static SmallVector<Box> listMatrixBlocks(const Box &counts, int64_t rows) {
                            : SmallVector<Box>{compact->second, spread->second};
 }
 
-Schedules mlir::dwconv::listMatrixSchedules(const Problem &problem,
-                                            const Problem &typical,
-                                            TargetAttr target) {
+Schedules mlir::dwconv::listMatrixTiles(const Problem &problem,
+                                        const Problem &typical,
+                                        TargetAttr target) {
   if (!getMachine(target.getFamily()).hasMatrixUnits ||
       findMatrixFault(problem, target))
     return {};
   const Box &extents = typical.output.extents;
   int64_t columns = target.getMatrix().getN();
-  Schedules tiles = {{.strategy = Strategy::Matrix}};
+  // Only small tiles suit whatever size a call brings.
+  auto keep = [&](ArrayRef<int64_t> counts, int64_t extent) {
+    return hasRunTimePixels(problem) ? Counts{1, 2}
+                                     : keepEconomical(counts, extent);
+  };
+  Schedules tiles = {{.strategy = Strategy::Matrix,
+                      .threads = std::min(4 * target.getSubgroupSize(),
+                                          target.getMaxThreads())}};
   if (getMatrixAxis(problem) == Axis::Channel) {
     vary(tiles, &Schedule::tile, Axis::Channel, {columns});
     vary(tiles, &Schedule::tile, Axis::Width,
-         keepEconomical({2, 3, 4, 7}, extents[Axis::Width]));
+         keep({2, 3, 4, 7}, extents[Axis::Width]));
   } else {
-    Counts widths =
-        keepEconomical({2, 3, 4, 8}, ceilDiv(extents[Axis::Width], columns));
+    Counts widths = keep({2, 3, 4, 8}, ceilDiv(extents[Axis::Width], columns));
     for (int64_t &width : widths)
       width *= columns;
     vary(tiles, &Schedule::tile, Axis::Width, widths);
@@ -315,21 +339,14 @@ Schedules mlir::dwconv::listMatrixSchedules(const Problem &problem,
   }
   int64_t height = extents[Axis::Height];
   vary(tiles, &Schedule::tile, Axis::Height,
-       keepEconomical(
-           {2, 3, 4, 6, 7, 8, 11, 12, 14, 16, std::min<int64_t>(height, 28)},
-           height));
+       hasRunTimePixels(problem)
+           ? keepEconomical({2, 4}, height)
+           : keepEconomical({2, 3, 4, 6, 7, 8, 11, 12, 14, 16,
+                             std::min<int64_t>(height, 28)},
+                            height));
   int64_t rows = problem.getTaps()[Axis::Height];
   vary(tiles, &Schedule::unroll, Axis::Height,
        rows <= 13 ? Counts{rows} : Counts{2, 4, 8});
-  vary(
-      tiles,
-      listThreadCounts(
-          {target.getSubgroupSize() * 2, target.getSubgroupSize() * 4}, target),
-      getThreads);
-  // Only a tile of several rows waits for memory more than once.
-  for (size_t index : llvm::seq(tiles.size()))
-    if (tiles[index].tile[Axis::Height] >= 3)
-      tiles.emplace_back(tiles[index]).prefetch = true;
 
   Schedules schedules;
   for (const Schedule &tile : tiles) {

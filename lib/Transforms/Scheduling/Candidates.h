@@ -12,15 +12,20 @@ namespace mlir::dwconv {
 SmallVector<Schedule, 0> listTiles(const Problem &problem,
                                    const Problem &typical, TargetAttr target);
 
-/// Direct and staged schedules that arrange the threads of `tile` in other
-/// ways.
-SmallVector<Schedule, 0> listArrangements(const Problem &typical,
+/// The same for the matrix strategy.
+SmallVector<Schedule, 0> listMatrixTiles(const Problem &problem,
+                                         const Problem &typical,
+                                         TargetAttr target);
+
+/// Schedules that arrange the threads of `tile` in other ways. Those of a
+/// direct tile include staged ones.
+SmallVector<Schedule, 0> listArrangements(const Problem &problem,
+                                          const Problem &typical,
                                           const Schedule &tile,
                                           TargetAttr target);
 
-SmallVector<Schedule, 0> listMatrixSchedules(const Problem &problem,
-                                             const Problem &typical,
-                                             TargetAttr target);
+/// Whether a spatial extent of the result is left to run time.
+bool hasRunTimePixels(const Problem &problem);
 
 } // namespace mlir::dwconv
 

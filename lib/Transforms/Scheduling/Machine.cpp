@@ -91,7 +91,7 @@ static constexpr Machine kApple = {
     .cacheRate = 400e3,
 };
 
-/// Unmeasured: tiles of up to 2x2 vectors, and slow barriers.
+/// Unmeasured: tiles of up to 2x2 vectors, dear accesses and slow barriers.
 static constexpr Machine kAdreno = {
     .units = 4,
     .schedulers = 4,
@@ -99,6 +99,7 @@ static constexpr Machine kAdreno = {
     .unitWarps = 64,
     .unitRegisters = 65536,
     .mostOutputs = 16,
+    .accessCycles = 8,
     .memoryRate = 40e3,
     .stagedFactor = 1.5,
 };
@@ -113,6 +114,7 @@ static constexpr Machine kMali = {
     .mostProducts = 512,
     .hasWorkgroupMemory = false,
     .spillCost = 0.06,
+    .accessCycles = 8,
     .memoryRate = 30e3,
 };
 

@@ -59,7 +59,7 @@ struct Machine {
   double startSlots = 10;
 
   /// Cycles for which an access holds a unit's cache, and a line of it.
-  double accessCycles = 1;
+  double accessCycles = 4;
   double loadLineCycles = 2;
   double storeLineCycles = 2;
   double sharedLineCycles = 2;

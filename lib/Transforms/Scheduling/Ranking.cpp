@@ -32,24 +32,54 @@ struct Scored {
   }
 };
 
+using Scores = SmallVector<Scored, 0>;
+
+} // namespace
+
+/// Moves schedules down the list for each better one that they resemble, and
+/// the best of each strategy up: a tuner learns most where the model may be
+/// most wrong. The first stays first.
+static void diversify(MutableArrayRef<Scored> scored) {
+  constexpr double kPerSameTile = 0.06;
+  constexpr double kPerSameKind = 0.01;
+  // How much of a strategy's deficit is forgiven, as an exponent.
+  constexpr double kDoubt = 0.4;
+  llvm::sort(scored);
+  std::map<Strategy, double> best;
+  std::map<std::tuple<Strategy, Box, Box>, int> tiles;
+  std::map<std::tuple<Strategy, int64_t, Box, Box>, int> kinds;
+  for (Scored &entry : scored) {
+    const Schedule &schedule = entry.schedule;
+    double bestOfStrategy =
+        best.try_emplace(schedule.strategy, entry.microseconds).first->second;
+    int sameTile = tiles[{schedule.strategy, schedule.tile, schedule.unroll}]++;
+    int &sameKind = kinds[{schedule.strategy, schedule.tile[Axis::Channel],
+                           schedule.spacing, schedule.unroll}];
+    entry.rank *=
+        std::pow(scored.front().microseconds / bestOfStrategy, kDoubt) *
+        (1 + kPerSameTile * sameTile + kPerSameKind * sameKind);
+    sameKind += sameTile == 0;
+  }
+  llvm::sort(scored);
+}
+
+namespace {
+
 /// Estimates schedules on the first and largest slice of a problem.
 class Judge {
 public:
   Judge(const Problem &problem, TargetAttr target)
       : slice(planSlices(problem, target).front().problem),
         typical(assumeTypicalSizes(slice)), target(target),
-        machine(getMachine(target.getFamily())),
-        hasRunTimePixels(llvm::any_of(kSpatialAxes, [&](Axis axis) {
-          return ShapedType::isDynamic(slice.output.extents[axis]);
-        })) {}
+        machine(getMachine(target.getFamily())) {}
 
   Workload count(const Schedule &schedule) const {
-    return countWork(typical, schedule, target, hasRunTimePixels);
+    return countWork(typical, schedule, target, hasRunTimePixels(slice));
   }
 
-  /// Appends the legal ones of `schedules`.
-  void score(ArrayRef<Schedule> schedules,
-             SmallVectorImpl<Scored> &scored) const {
+  /// Returns the legal ones of `schedules`, the fastest first.
+  Scores score(ArrayRef<Schedule> schedules) const {
+    Scores scores;
     for (const Schedule &schedule : schedules) {
       if (findSliceFault(slice, schedule, target))
         continue;
@@ -57,36 +87,30 @@ public:
       if (schedule.strategy == Strategy::Matrix && isSlowToCompile(work))
         continue;
       double time = estimateTime(work, schedule, machine).microseconds;
-      scored.push_back({schedule, time, time});
+      scores.push_back({schedule, time, time});
     }
+    llvm::sort(scores);
+    return scores;
+  }
+
+  /// Scores the arrangements of the `count` most promising of `tiles`.
+  Scores arrange(ArrayRef<Schedule> tiles, size_t count) const {
+    Scores best = score(tiles);
+    diversify(best);
+    Scores scores;
+    for (const Scored &tile : ArrayRef(best).take_front(count))
+      scores.append(
+          score(listArrangements(slice, typical, tile.schedule, target)));
+    return scores;
   }
 
   Problem slice;
   Problem typical;
   TargetAttr target;
   const Machine &machine;
-  bool hasRunTimePixels;
 };
 
 } // namespace
-
-/// Moves near copies of better schedules down the list, and the best of each
-/// strategy up: a tuner learns most where the model may be most wrong.
-static void diversify(MutableArrayRef<Scored> scored) {
-  llvm::sort(scored);
-  std::map<Strategy, double> best;
-  std::map<std::tuple<Strategy, Box, Box>, int> copies;
-  for (Scored &entry : scored) {
-    const Schedule &schedule = entry.schedule;
-    double bestOfStrategy =
-        best.try_emplace(schedule.strategy, entry.microseconds).first->second;
-    int earlier = copies[{schedule.strategy, schedule.tile, schedule.unroll}]++;
-    double perCopy = schedule.strategy == Strategy::Matrix ? 0.03 : 0.08;
-    entry.rank *= std::pow(scored.front().microseconds / bestOfStrategy, 0.6) *
-                  (1 + perCopy * earlier);
-  }
-  llvm::sort(scored);
-}
 
 SmallVector<Candidate> mlir::dwconv::rankSchedules(const Problem &problem,
                                                    TargetAttr target,
@@ -94,23 +118,16 @@ SmallVector<Candidate> mlir::dwconv::rankSchedules(const Problem &problem,
   if (findProblemFault(problem, target))
     return {};
   Judge judge(problem, target);
-  SmallVector<Scored, 0> tiles;
-  judge.score(getFallbackSchedule(judge.slice, target), tiles);
-  Scored fallback = tiles.front();
-  SmallVector<Scored, 0> scored;
+  Scores scored;
   if (getVolume(judge.typical.output.extents) > 0) {
-    judge.score(listTiles(judge.slice, judge.typical, target), tiles);
-    llvm::sort(tiles);
-    constexpr size_t kArrangedTiles = 16;
-    for (const Scored &tile : ArrayRef(tiles).take_front(
-             std::max(kArrangedTiles, std::min<size_t>(limit, 128))))
-      judge.score(listArrangements(judge.typical, tile.schedule, target),
-                  scored);
-    judge.score(listMatrixSchedules(judge.slice, judge.typical, target),
-                scored);
+    size_t tiles = std::clamp<size_t>(limit, 16, 128);
+    scored =
+        judge.arrange(listTiles(judge.slice, judge.typical, target), tiles);
+    scored.append(judge.arrange(
+        listMatrixTiles(judge.slice, judge.typical, target), tiles));
   }
   diversify(scored);
-  scored.push_back(fallback);
+  scored.append(judge.score(getFallbackSchedule(judge.slice, target)));
 
   SmallVector<Candidate> candidates;
   for (const Scored &entry : scored) {
