@@ -46,11 +46,12 @@ static void vary(Schedules &schedules, Box Schedule::*box, Axis axis,
 
 static int64_t &getThreads(Schedule &schedule) { return schedule.threads; }
 
-static void varyBorders(Schedules &schedules, TargetAttr target) {
-  if (!getMachine(target.getFamily()).predicatesLoads)
-    return;
-  for (size_t index : llvm::seq(schedules.size()))
-    schedules.emplace_back(schedules[index]).borders = Borders::Skip;
+/// Appends a changed copy of each schedule.
+static void addCopies(Schedules &schedules,
+                      function_ref<void(Schedule &)> change) {
+  Schedules copies = schedules;
+  llvm::for_each(copies, change);
+  schedules.append(copies);
 }
 
 /// Of `counts`, those that cut `extent` into parts with little left idle.
@@ -219,9 +220,9 @@ static Schedules listDirect(const Problem &typical, const Schedule &tile,
       block[reading] = getEvenShare(tiles[reading], 128 / writers);
     }
   }
-  vary(schedules, listThreadCounts({64, 128, 256}, target), getThreads);
-  if (typical.filter)
-    varyBorders(schedules, target);
+  vary(schedules, listThreadCounts({64, 128, 256, 512}, target), getThreads);
+  if (typical.filter && getMachine(target.getFamily()).predicatesLoads)
+    addCopies(schedules, [](Schedule &copy) { copy.borders = Borders::Skip; });
   return schedules;
 }
 
@@ -263,7 +264,9 @@ Schedules mlir::dwconv::listArrangements(const Problem &problem,
     Schedules schedules = {tile};
     vary(schedules, listThreadCounts({tile.threads / 2, tile.threads}, target),
          getThreads);
-    varyBorders(schedules, target);
+    // Only a tile of several rows waits for memory more than once.
+    if (tile.tile[Axis::Height] >= 3)
+      addCopies(schedules, [](Schedule &copy) { copy.prefetch = true; });
     return schedules;
   }
 

@@ -65,9 +65,11 @@ double Estimator::countSlots() const {
       machine.startSlots + work.arithmetic * machine.arithmeticSlots +
       work.conversions * machine.conversionSlots +
       work.indexing * machine.indexSlots + work.loads * machine.loadSlots +
+      work.weightLoads * machine.weightSlots +
       work.stores * machine.storeSlots + work.maskedWords * maskSlots +
       work.sharedAccesses * machine.sharedSlots +
-      work.matrixProducts * machine.matrixSlots;
+      work.matrixProducts * machine.matrixSlots +
+      (schedule.prefetch ? machine.prefetchSlots : 0);
   double available =
       std::min(machine.threadRegisters, machine.unitRegisters / warps / kWarp);
   return unspilled *
@@ -76,7 +78,7 @@ double Estimator::countSlots() const {
 
 /// The cycles for which one warp holds its unit's cache.
 double Estimator::countCacheCycles() const {
-  return (work.loads + work.stores) * machine.accessCycles +
+  return (work.loads + work.weightLoads + work.stores) * machine.accessCycles +
          work.loadLines * machine.loadLineCycles +
          work.storeLines * machine.storeLineCycles +
          work.sharedLines * machine.sharedLineCycles;
@@ -87,11 +89,13 @@ double Estimator::countLifeCycles() const {
   double rowWaits =
       work.rows * (isMatrix() ? machine.matrixRowCycles : machine.rowCycles);
   double hidden = slots * machine.hiddenCycles;
+  double loadWaits = rowWaits * rowWaits / (rowWaits + hidden) +
+                     work.loads * machine.loadCycles +
+                     work.weightLoads * machine.weightCycles +
+                     work.maskedWords * machine.maskCycles;
   double waits = machine.lifeCycles + work.passes * machine.passCycles +
-                 rowWaits * rowWaits / (rowWaits + hidden) +
                  work.copies * machine.copyCycles +
-                 work.loads * machine.loadCycles +
-                 work.maskedWords * machine.maskCycles;
+                 loadWaits * (schedule.prefetch ? machine.prefetchedShare : 1);
   double cached =
       machine.cachedBytes / (machine.cachedBytes + work.memoryBytes);
   return waits * std::lerp(1.0, machine.cachedWait, cached) +

@@ -50,6 +50,7 @@ struct Machine {
   double conversionSlots = 1;
   double indexSlots = 1;
   double loadSlots = 3;
+  double weightSlots = 2;
   double storeSlots = 3;
   double selectSlots = 1;
   double skipSlots = 1;
@@ -86,11 +87,15 @@ struct Machine {
   double rowCycles = 100;
   double matrixRowCycles = 100;
   double copyCycles = 1000;
-  /// And for each load, and each word that may be padding.
+  /// And for each load of input or weights, and each word that may be padding.
   double loadCycles = 5;
+  double weightCycles = 5;
   double maskCycles = 5;
   /// Cycles of the wait for a row that a slot of the row before hides.
   double hiddenCycles = 0.5;
+  /// The share of the waits for loads that prefetching leaves, and its slots.
+  double prefetchedShare = 0.7;
+  double prefetchSlots = 60;
   /// The share of those waits that is left when the tensors stay in the cache,
   /// and the bytes at which half of them do.
   double cachedWait = 0.5;

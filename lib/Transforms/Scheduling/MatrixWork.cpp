@@ -112,7 +112,8 @@ Workload mlir::dwconv::countMatrixWork(const Plan &plan) {
                 .arithmetic = outputs * (plan.countEpilogue() + 0.25),
                 .conversions = packing + outputs / 2,
                 .indexing = 100,
-                .loads = loads.count + weightLoads,
+                .loads = loads.count,
+                .weightLoads = weightLoads,
                 .maskedWords = inputs / 4 + weightLoads,
                 .stores = stores.count,
                 .matrixProducts = double(products.size()) * rows.products,
@@ -120,8 +121,8 @@ Workload mlir::dwconv::countMatrixWork(const Plan &plan) {
                 .storeLines = stores.lines,
                 .passes = rows.passes,
                 .rows = rows.lines};
-  double looped =
-      2 * (work.matrixProducts + work.loads) + work.maskedWords + packing;
+  double looped = 2 * (work.matrixProducts + work.loads + weightLoads) +
+                  work.maskedWords + packing;
   work.codeSize = looped / std::max(rows.passes, 1.0) * plan.countPassCopies() +
                   work.arithmetic + outputs / 2 + 2 * work.stores +
                   work.indexing;

@@ -7,6 +7,33 @@
 using namespace mlir;
 using namespace mlir::dwconv;
 
+namespace {
+
+/// The positions along one axis that a tile can meet.
+struct Subgrid {
+  Window window;
+  int64_t inputs;
+  int64_t outputs;
+  int64_t spacing;
+};
+
+} // namespace
+
+/// Outputs one dilation apart are an undilated convolution of their own.
+static Subgrid getSubgrid(const Plan &plan, Axis axis) {
+  const Window &window = plan.problem.window[axis];
+  int64_t inputs = plan.problem.input.extents[axis];
+  int64_t outputs = plan.problem.output.extents[axis];
+  int64_t spacing = plan.schedule.spacing[axis];
+  if (spacing != window.dilation || window.stride != 1 ||
+      window.inputDilation != 1)
+    return {window, inputs, outputs, spacing};
+  return {{.low = ceilDiv(window.low, spacing)},
+          ceilDiv(inputs, spacing),
+          ceilDiv(outputs, spacing),
+          1};
+}
+
 /// The pairs of an output and a tap that fall on the input, not on padding.
 static double countRealProducts(const Window &window, int64_t inputs,
                                 int64_t outputs, int64_t step, int64_t taps) {
@@ -20,11 +47,9 @@ static double countRealProducts(const Window &window, int64_t inputs,
 }
 
 AxisWork Plan::countAxis(Axis axis) const {
-  const Window &window = problem.window[axis];
-  int64_t extent = problem.output.extents[axis];
-  int64_t inputs = problem.input.extents[axis];
+  auto [window, inputs, extent, spacing] = getSubgrid(*this, axis);
   int64_t outputs = std::min(schedule.tile[axis], extent);
-  int64_t step = schedule.spacing[axis] * window.stride;
+  int64_t step = spacing * window.stride;
   int64_t perPass = unrolled[axis];
   int64_t span = (outputs - 1) * step + (perPass - 1) * window.dilation;
   auto lines = double(
@@ -33,12 +58,11 @@ AxisWork Plan::countAxis(Axis axis) const {
                  .passes = double(taps[axis]) / double(perPass)};
   along.products = double(outputs) * along.taps;
 
-  int64_t covered = schedule.tile[axis] * schedule.spacing[axis];
-  bool isWhole =
-      outputs == extent && schedule.spacing[axis] == 1 && !hasRunTimeSizes;
-  int64_t high =
-      getInputSpan(problem, axis, ceilDiv(extent, covered) * covered) -
-      window.low - inputs * window.inputDilation;
+  int64_t covered = schedule.tile[axis] * spacing;
+  bool isWhole = outputs == extent && spacing == 1 && !hasRunTimeSizes;
+  int64_t high = (ceilDiv(extent, covered) * covered - 1) * window.stride +
+                 (taps[axis] - 1) * window.dilation + 1 - window.low -
+                 inputs * window.inputDilation;
   double share = 1;
   if (isWhole && along.passes == 1 && problem.padsWithZero) {
     // Taps on padding are left out when the kernel is built.

@@ -123,7 +123,7 @@ void TileCounter::countWeights(const Operand &filter) {
       filter, adjacent == Axis::Channel ? tile[adjacent] : unrolled[adjacent]));
   Box weightStep(0);
   weightStep[Axis::Channel] = tile[Axis::Channel];
-  work.loads += weights / lanes;
+  work.weightLoads = weights / lanes;
   work.loadLines += weights / lanes *
                     countLines(filter, warp, weightStep,
                                lanes * double(filter.getElementBytes()));
@@ -207,7 +207,8 @@ Workload TileCounter::run() {
   // What has been counted so far is inside the loops.
   auto countInstructions = [&] {
     return work.arithmetic + work.conversions + work.maskedWords +
-           2 * (work.loads + work.stores) + work.sharedAccesses;
+           work.weightLoads + 2 * (work.loads + work.stores) +
+           work.sharedAccesses;
   };
   double looped = countInstructions();
   countResults();

@@ -22,6 +22,7 @@ struct Workload {
   double conversions = 0;
   double indexing = 0;
   double loads = 0;
+  double weightLoads = 0;
   double maskedWords = 0;
   double stores = 0;
   double sharedAccesses = 0;
