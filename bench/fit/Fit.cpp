@@ -56,6 +56,7 @@ static constexpr std::array kConstants = {
     CONSTANT(copyCycles),
     CONSTANT(loadCycles),
     CONSTANT(weightCycles),
+    CONSTANT(wordCycles),
     CONSTANT(maskCycles),
     CONSTANT(hiddenCycles),
     CONSTANT(prefetchedShare, 0, 1),

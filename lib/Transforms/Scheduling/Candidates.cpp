@@ -203,7 +203,8 @@ static Schedules listDirect(const Problem &typical, const Schedule &tile,
                             const Box &tiles, bool isOpen, TargetAttr target) {
   Schedules schedules = {tile};
   for (int64_t channels : listChannelBlocks(typical, tiles[Axis::Channel])) {
-    if (isOpen || channels == 1 || channels == tiles[Axis::Channel])
+    if (isOpen || channels == 1 || channels == tiles[Axis::Channel] ||
+        tiles[Axis::Height] * tiles[Axis::Width] == 1)
       continue;
     Box &block = schedules.emplace_back(tile).block;
     block[Axis::Channel] = channels;

@@ -92,6 +92,7 @@ double Estimator::countLifeCycles() const {
   double loadWaits = rowWaits * rowWaits / (rowWaits + hidden) +
                      work.loads * machine.loadCycles +
                      work.weightLoads * machine.weightCycles +
+                     work.loadedWords * machine.wordCycles +
                      work.maskedWords * machine.maskCycles;
   double waits = machine.lifeCycles + work.passes * machine.passCycles +
                  work.copies * machine.copyCycles +

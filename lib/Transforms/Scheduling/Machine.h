@@ -87,9 +87,11 @@ struct Machine {
   double rowCycles = 100;
   double matrixRowCycles = 100;
   double copyCycles = 1000;
-  /// And for each load of input or weights, and each word that may be padding.
+  /// And for a load of input or weights, a word that is loaded, and a word that
+  /// may be padding.
   double loadCycles = 5;
   double weightCycles = 5;
+  double wordCycles = 10;
   double maskCycles = 5;
   /// Cycles of the wait for a row that a slot of the row before hides.
   double hiddenCycles = 0.5;

@@ -12,12 +12,18 @@
 using namespace mlir;
 using namespace mlir::dwconv;
 
-/// Past these sizes, a driver spills a matrix kernel's registers and takes
-/// seconds to compile it, or gives up.
-static bool isSlowToCompile(const Workload &work) {
-  constexpr double kMostLiveValues = 215;
-  constexpr double kMostInstructions = 4500;
-  return work.liveValues > kMostLiveValues || work.codeSize > kMostInstructions;
+/// Whether a driver is likely to spill a kernel's registers. It then takes
+/// seconds to compile a matrix kernel, or gives up.
+static bool isOversized(const Workload &work, const Schedule &schedule,
+                        const Machine &machine) {
+  constexpr double kAddressRegisters = 32;
+  constexpr double kMostMatrixValues = 215;
+  constexpr double kMostMatrixInstructions = 4500;
+  if (schedule.strategy == Strategy::Matrix)
+    return work.liveValues > kMostMatrixValues ||
+           work.codeSize > kMostMatrixInstructions;
+  return (work.liveValues + kAddressRegisters) * double(schedule.threads) >
+         machine.unitRegisters;
 }
 
 namespace {
@@ -77,19 +83,22 @@ public:
     return countWork(typical, schedule, target, hasRunTimePixels(slice));
   }
 
-  /// Returns the legal ones of `schedules`, the fastest first.
+  Scored scoreWork(const Workload &work, const Schedule &schedule) const {
+    double time = estimateTime(work, schedule, machine).microseconds;
+    return {schedule, time, time};
+  }
+
+  /// Returns those of `schedules` that are legal and fit the machine.
   Scores score(ArrayRef<Schedule> schedules) const {
     Scores scores;
     for (const Schedule &schedule : schedules) {
       if (findSliceFault(slice, schedule, target))
         continue;
-      Workload work = count(schedule);
-      if (schedule.strategy == Strategy::Matrix && isSlowToCompile(work))
-        continue;
-      double time = estimateTime(work, schedule, machine).microseconds;
-      scores.push_back({schedule, time, time});
+      if (Workload work = count(schedule);
+          !isOversized(work, schedule, machine))
+        scores.push_back(scoreWork(work, schedule));
     }
-    llvm::sort(scores);
+
     return scores;
   }
 
@@ -127,7 +136,8 @@ SmallVector<Candidate> mlir::dwconv::rankSchedules(const Problem &problem,
         listMatrixTiles(judge.slice, judge.typical, target), tiles));
   }
   diversify(scored);
-  scored.append(judge.score(getFallbackSchedule(judge.slice, target)));
+  Schedule fallback = getFallbackSchedule(judge.slice, target);
+  scored.push_back(judge.scoreWork(judge.count(fallback), fallback));
 
   SmallVector<Candidate> candidates;
   for (const Scored &entry : scored) {

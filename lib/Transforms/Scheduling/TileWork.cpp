@@ -64,7 +64,9 @@ TileCounter::TileCounter(const Plan &plan) : plan(plan) {
         std::max<int64_t>(tile[axis] * window.stride / window.inputDilation, 1);
   }
   const AxisWork &columns = along[getColumnAxis(problem)];
-  rowInputs = columns.lines / columns.passes * double(step[Axis::Channel]);
+  rowInputs = columns.lines / columns.passes *
+              double(ceilDiv(tile[Axis::Channel], problem.multiplier) *
+                     unrolled[Axis::GroupInput]);
 }
 
 /// The input elements in one access.
@@ -111,8 +113,10 @@ void TileCounter::countInputs() {
   }
   work.loads += loads;
   work.loadLines += loads * lines;
-  work.maskedWords += loads * (1 - unmasked) * std::max(bytes / 4, 1.0);
+
   work.rows = elements / rowInputs;
+  work.loadedWords = loads * std::max(bytes / 4, 1.0);
+  work.maskedWords = work.loadedWords * (1 - unmasked);
 }
 
 void TileCounter::countWeights(const Operand &filter) {

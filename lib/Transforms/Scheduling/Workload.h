@@ -40,6 +40,8 @@ struct Workload {
   double passes = 0;
   double rows = 0;
   double copies = 0;
+  /// The 32-bit words of input that it loads straight into registers.
+  double loadedWords = 0;
 
   /// Bytes to and from device memory, and the length of the runs in which a
   /// workgroup reads them.
