@@ -115,3 +115,19 @@ func.func @skips_borders(%x: tensor<1x8x8x8xf16>, %w: tensor<3x3x8xf16>, %out: t
       -> tensor<1x8x8x8xf16> as nhwc
   return %y : tensor<1x8x8x8xf16>
 }
+
+// -----
+
+// CHECK-LABEL: func.func @prefetches
+// CHECK: gpu.func @conv_0(%[[INPUT:[a-z0-9]*]]:
+// CHECK-NOT: dwconv.load
+// CHECK: dwconv.prefetch %[[INPUT]]
+// CHECK: dwconv.load %[[INPUT]]
+func.func @prefetches(%x: tensor<1x8x8x8xf16>, %w: tensor<3x3x8xf16>, %out: tensor<1x8x8x8xf16>)
+    -> tensor<1x8x8x8xf16> {
+  %y = dwconv.conv input(%x : tensor<1x8x8x8xf16> as nhwc) filter(%w : tensor<3x3x8xf16> as hwc)
+      outs(%out : tensor<1x8x8x8xf16>) low [1, 1] high [1, 1]
+      schedule <strategy = direct, threads = 64, prefetch = true>
+      -> tensor<1x8x8x8xf16> as nhwc
+  return %y : tensor<1x8x8x8xf16>
+}
