@@ -95,7 +95,7 @@ static Counts listPixelCounts(const Problem &problem, const Problem &typical,
     return keepEconomical({2, 4}, extent);
   if (ShapedType::isDynamic(problem.output.extents[axis]))
     return {1, 2, 4, 8};
-  Counts counts = {2, 3, 4, 5, 6, 7, 8, 11, 12, 14, 16};
+  Counts counts = {2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 14, 16};
   if (axis == getColumnAxis(typical))
     counts.append({20, 28, 32});
   if (extent <= 20)
@@ -328,9 +328,9 @@ Schedules mlir::dwconv::listMatrixTiles(const Problem &problem,
                       .threads = std::min(4 * target.getSubgroupSize(),
                                           target.getMaxThreads())}};
   if (getMatrixAxis(problem) == Axis::Channel) {
-    vary(tiles, &Schedule::tile, Axis::Channel, {columns});
+    vary(tiles, &Schedule::tile, Axis::Channel, {columns, 2 * columns});
     vary(tiles, &Schedule::tile, Axis::Width,
-         keep({2, 3, 4, 7}, extents[Axis::Width]));
+         keep({2, 3, 4, 5, 7}, extents[Axis::Width]));
   } else {
     Counts widths = keep({2, 3, 4, 8}, ceilDiv(extents[Axis::Width], columns));
     for (int64_t &width : widths)

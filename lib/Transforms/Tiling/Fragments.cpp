@@ -72,31 +72,39 @@ SmallVector<Value> Fragments::getSums(Value sums) {
 }
 
 /// Multiplies a matrix of distinct numbers by one that shifts its columns left.
+/// Every thread does this, so it is kept short.
 Value Fragments::testLayout() {
-  Type f32 = builder.getF32Type();
-  auto toFloat = [&](Index number) -> Value {
-    return arith::SIToFPOp::create(builder, f32, builder.getValue(number));
+  auto constant = [&](int64_t number) {
+    return builder.getConstant(
+        builder.getF32FloatAttr(static_cast<float>(number)));
   };
-  Value zero = builder.getZero(f32);
-  SmallVector<Value> numbers, shift;
-  for (int64_t number : llvm::seq(data.size())) {
-    auto [row, column] = data.getPlace(number);
-    numbers.push_back(toFloat(row * side + column));
-    auto [output, input] = weights.getPlace(number);
-    shift.push_back(
-        builder.select(isWithin(input - output - 1, 1),
-                       builder.getConstant(builder.getF32FloatAttr(1)), zero));
+  auto numberAt = [&](Share::Place place) {
+    return place.row * side + place.column + 1;
+  };
+  Index corner = numberAt(data.getPlace(0));
+  Value first = arith::SIToFPOp::create(builder, builder.getF32Type(),
+                                        builder.getValue(corner));
+  SmallVector<Value> numbers, factors, expected;
+  for (int64_t element : llvm::seq(data.size())) {
+    Share::Place place = data.getPlace(element);
+    Value number = arith::AddFOp::create(
+        builder, first, constant((numberAt(place) - corner).getOffset()));
+    numbers.push_back(number);
+    expected.push_back(builder.select(
+        isLess(place.column, side - 1),
+        arith::AddFOp::create(builder, number, constant(1)), constant(0)));
+    auto [output, input] = weights.getPlace(element);
+    factors.push_back(builder.select(isWithin(input - output - 1, 1),
+                                     constant(1), constant(0)));
   }
   Value input = makeInput(numbers);
-  Value shifter = makeWeights(shift);
+  Value shift = makeWeights(factors);
+  Value zeros = makeSums(SmallVector<Value>(data.size(), constant(0)));
   Value differs;
-  for (auto [number, sum] : llvm::enumerate(getSums(multiplyAdd(
-           input, shifter, makeSums(SmallVector<Value>(data.size(), zero)))))) {
-    auto [row, column] = data.getPlace(static_cast<int64_t>(number));
-    Value expected = builder.select(isLess(column + 1, side),
-                                    toFloat(row * side + column + 1), zero);
-    Value wrong = arith::CmpFOp::create(builder, arith::CmpFPredicate::UNE, sum,
-                                        expected);
+  for (auto [sum, wanted] :
+       llvm::zip_equal(getSums(multiplyAdd(input, shift, zeros)), expected)) {
+    Value wrong =
+        arith::CmpFOp::create(builder, arith::CmpFPredicate::UNE, sum, wanted);
     differs = differs ? arith::OrIOp::create(builder, differs, wrong) : wrong;
   }
   return differs;

@@ -25,7 +25,7 @@ static void prefetchInput(const Kernel &kernel, Index id, Index workgroups) {
       input.wholeExtents)
     return;
   // The bytes that one miss brings in, and the most misses worth starting.
-  constexpr int64_t kFetchBytes = 64;
+  constexpr int64_t kFetchBytes = 32;
   constexpr int64_t kMostFetches = 16;
   int64_t fetches = getBytes(input) / kFetchBytes;
   int64_t share = ceilDiv(fetches, workgroups.getOffset());
