@@ -43,7 +43,6 @@ static constexpr std::array kConstants = {
     CONSTANT(sharedLineCycles),
     CONSTANT(workgroupCycles),
     CONSTANT(memoryRate),
-    CONSTANT(cacheRate),
     CONSTANT(runCost),
     CONSTANT(rowCost),
     CONSTANT(refetchShare, 0, 1),

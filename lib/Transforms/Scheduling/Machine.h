@@ -11,7 +11,7 @@ namespace mlir::dwconv {
 /// A warp is 32 threads on any of them. The defaults are a guess at a small
 /// integrated GPU.
 struct Machine {
-  // What a data sheet gives.
+  // What is known of the hardware.
 
   double units = 8;
   /// Warps that a unit can issue an instruction for in one cycle.
@@ -22,6 +22,8 @@ struct Machine {
   double unitWorkgroups = 16;
   double unitRegisters = 32768;
   double threadRegisters = 96;
+  /// Bytes in a microsecond from the cache that all units share.
+  double cacheRate = 150e3;
 
   // Which schedules are worth estimating.
 
@@ -67,9 +69,8 @@ struct Machine {
   /// Cycles between the starts of a unit's workgroups.
   double workgroupCycles = 50;
 
-  /// Bytes in a microsecond, from device memory and from the shared cache.
+  /// Bytes in a microsecond from device memory.
   double memoryRate = 50e3;
-  double cacheRate = 150e3;
   /// What each run of adjacent bytes costs beyond its length, in bytes.
   double runCost = 16;
   /// The bandwidth lost to each row that a thread strides over.

@@ -47,7 +47,7 @@ using Scores = SmallVector<Scored, 0>;
 /// most wrong. The first stays first.
 static void diversify(MutableArrayRef<Scored> scored) {
   constexpr double kPerSameTile = 0.06;
-  constexpr double kPerSameKind = 0.01;
+  constexpr double kPerSameKind = 0.02;
   // How much of a strategy's deficit is forgiven, as an exponent.
   constexpr double kDoubt = 0.4;
   llvm::sort(scored);
