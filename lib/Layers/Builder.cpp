@@ -203,6 +203,10 @@ llvm::Expected<LayerFunction> dwconv::buildLayer(MLIRContext &context,
     return layouts.takeError();
   if (llvm::Error error = verifyInputAxes(layer, layouts->input))
     return error;
+  if (layer.hasState && !layouts->input.isPlain())
+    return formatError(
+        "expected a plain layout for a layer with state, got {0}",
+        layer.inputLayout);
   ScheduleAttr schedule;
   if (!layer.schedule.empty())
     if (llvm::Error error =

@@ -95,4 +95,5 @@ TEST(LayerBuilder, FaultsAreErrors) {
   EXPECT_THAT(build("layout,h", "nwc,2"), HasSubstr("with 'h', got nwc"));
   EXPECT_THAT(build("schedule", "fast"), HasSubstr("a schedule, got 'fast'"));
   EXPECT_THAT(build("state,stride_w", "yes,2"), HasSubstr("expected 'state'"));
+  EXPECT_THAT(build("state,layout", "yes,c4"), HasSubstr("with state, got c4"));
 }
