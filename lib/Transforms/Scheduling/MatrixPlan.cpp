@@ -7,6 +7,9 @@
 using namespace mlir;
 using namespace mlir::dwconv;
 
+/// The adjacent columns that a thread of a quad holds.
+static constexpr int64_t kRun = 4;
+
 std::optional<FragmentLayout>
 mlir::dwconv::getFragmentLayout(TargetAttr target) {
   MatrixShapeAttr shape = target.getMatrix();
@@ -57,6 +60,15 @@ Axis mlir::dwconv::getMatrixAxis(const Problem &problem) {
   return problem.getTaps()[Axis::GroupInput] > 1 ? Axis::Channel : Axis::Width;
 }
 
+bool mlir::dwconv::interleavesMatrices(const Problem &problem,
+                                       const Schedule &schedule,
+                                       TargetAttr target) {
+  return getFragmentLayout(target) == FragmentLayout::Quads &&
+         getMatrixAxis(problem) == Axis::Channel &&
+         kRun % problem.multiplier == 0 &&
+         schedule.tile[Axis::Channel] % (2 * target.getMatrix().getN()) == 0;
+}
+
 static MatrixProduct makeProduct(int64_t channel, int64_t input,
                                  int64_t weights, int64_t output) {
   MatrixProduct product;
@@ -98,8 +110,7 @@ static SmallVector<MatrixProduct> listBand(const Problem &problem,
 static SmallVector<MatrixProduct> listBandProducts(const Problem &problem,
                                                    const Box &tile,
                                                    MatrixShapeAttr shape) {
-  // A thread loads up to four adjacent elements at once.
-  constexpr int64_t kRun = 4;
+
   int64_t lanes = getAdjacentAxis(problem.input) == Axis::Width
                       ? getLanes(problem.input, kRun)
                       : 1;

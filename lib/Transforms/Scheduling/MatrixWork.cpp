@@ -62,10 +62,12 @@ static Accesses countAccesses(const Plan &plan, const Operand &operand,
 
   Axis adjacent = getAdjacentAxis(operand);
   bool isAlongRow = adjacent == getMatrixAxis(plan.problem);
-  int64_t lanes =
-      getLanes(operand, isAlongRow ? kRun : plan.schedule.tile[adjacent]);
-  auto bytes =
-      double(operand.getElementBytes() * (isAlongRow ? shape.getK() : lanes));
+  int64_t together =
+      interleavesMatrices(plan.problem, plan.schedule, plan.target) ? 2 : 1;
+  int64_t lanes = getLanes(operand, isAlongRow ? kRun * together
+                                               : plan.schedule.tile[adjacent]);
+  auto bytes = double(operand.getElementBytes() *
+                      (isAlongRow ? shape.getK() * together : lanes));
   double lines = std::min(kWarp, countLines(operand, tiles, step, bytes) *
                                      (isAlongRow ? 1 : kRun));
   double count = elements / double(lanes);

@@ -23,6 +23,7 @@ public:
 private:
   bool isBand() const { return columnAxis == Axis::Width; }
   Position getTileOrigin(Index row) const;
+  Index getColumn(Index start, Index column) const;
   /// The outputs that this thread holds of the matrix at `offset` in the tile.
   SmallVector<Reader::Request> getOutputs(const Box &offset) const;
   Value &getSums(int64_t row, const Box &output);
@@ -78,6 +79,17 @@ Position MatrixEmitter::getTileOrigin(Index row) const {
   return position;
 }
 
+/// Returns where in the tile a column of the matrix at `start` lies.
+Index MatrixEmitter::getColumn(Index start, Index column) const {
+  int64_t side = kernel.target.getMatrix().getN();
+  int64_t run = fragments.getDataShare().columns;
+  if (!interleavesMatrices(kernel.problem, kernel.schedule, kernel.target))
+    return start + column;
+  Index inPair = floorMod(floorDiv(start, side), 2);
+  return start - inPair * side + (floorDiv(column, run) * 2 + inPair) * run +
+         floorMod(column, run);
+}
+
 SmallVector<Reader::Request>
 MatrixEmitter::getOutputs(const Box &offset) const {
   const Share &share = fragments.getDataShare();
@@ -86,7 +98,8 @@ MatrixEmitter::getOutputs(const Box &offset) const {
     auto [row, column] = share.getPlace(number);
     Position &position = requests.emplace_back().position =
         getTileOrigin(row) + offset;
-    position[columnAxis] = position[columnAxis] + column;
+    position[columnAxis] = position[columnAxis] - offset[columnAxis] +
+                           getColumn(offset[columnAxis], column);
   }
   return requests;
 }
@@ -113,7 +126,8 @@ SmallVector<Site> MatrixEmitter::getSites(Index row, const Box &offset) const {
     position[Axis::Width] =
         position[Axis::Width] * kernel.window[Axis::Width].stride +
         offset[Axis::Width];
-    position[columnAxis] = position[columnAxis] + column;
+    position[columnAxis] = position[columnAxis] - offset[columnAxis] +
+                           getColumn(offset[columnAxis], column);
     sites.push_back({position});
   }
   return sites;
@@ -155,7 +169,8 @@ Value MatrixEmitter::readWeights(Reader &reader, Index row, const Box &offset) {
       request.mask = isMultiple(place, window.dilation);
     } else {
       int64_t group = kernel.problem.multiplier;
-      position[Axis::Channel] = position[Axis::Channel] + output;
+      position[Axis::Channel] =
+          origin[Axis::Channel] + getColumn(offset[Axis::Channel], output);
       position[Axis::GroupInput] = floorMod(input, group);
       request.mask =
           isWithin(floorDiv(input, group) - floorDiv(output, group), 1);
@@ -228,8 +243,8 @@ void MatrixEmitter::sumAgain() {
         auto [row, column] = share.getPlace(floorMod(number, share.size()));
         number = floorDiv(number, share.size());
         Position offset = takeDigits(number, toPosition(matrices), kAxes);
-        offset[columnAxis] =
-            offset[columnAxis] * kernel.target.getMatrix().getN() + column;
+        offset[columnAxis] = getColumn(
+            offset[columnAxis] * kernel.target.getMatrix().getN(), column);
         Tile single{getTileOrigin(row)};
         for (Axis axis : kAxes)
           single.origin[axis] = single.origin[axis] + offset[axis];

@@ -47,6 +47,12 @@ std::optional<std::string> findMatrixFault(const Problem &problem,
 /// The axis along a matrix's columns.
 Axis getMatrixAxis(const Problem &problem);
 
+/// Whether pairs of matrices take alternate runs of channels, so that a
+/// thread's share of both is one 16-byte access. No group may straddle two
+/// runs.
+bool interleavesMatrices(const Problem &problem, const Schedule &schedule,
+                         TargetAttr target);
+
 /// Lists the products that are not zero, in order of their input.
 SmallVector<MatrixProduct> listMatrixProducts(const Problem &problem,
                                               const Schedule &schedule,
