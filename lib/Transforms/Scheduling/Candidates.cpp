@@ -317,6 +317,10 @@ Schedules mlir::dwconv::listMatrixTiles(const Problem &problem,
   if (!getMachine(target.getFamily()).hasMatrixUnits ||
       findMatrixFault(problem, target))
     return {};
+  // A band over plain NHWC reads a sector for each pixel, and loses to a tile.
+  if (getMatrixAxis(problem) == Axis::Width && problem.input.layout.isPlain() &&
+      getAdjacentAxis(problem.input) == Axis::Channel)
+    return {};
   const Box &extents = typical.output.extents;
   int64_t columns = target.getMatrix().getN();
   // Only small tiles suit whatever size a call brings.
