@@ -133,14 +133,13 @@ Estimate Convolution::getBias(const Position &output) const {
 /// Allows `sum` the error of adding up terms whose sizes total `magnitude`.
 static Estimate allowRounding(const Estimate &sum, double magnitude,
                               const AxisView &filter) {
-  auto taps =
-      static_cast<double>(filter.tensor->size() / filter.extents[Channel]);
-  double bound = (taps + 2) * 0x1p-23 * magnitude;
+  int64_t taps = filter.tensor->size() / filter.extents[Channel];
+  double bound = static_cast<double>(taps + 2) * 0x1p-23 * magnitude;
   if (magnitude + bound > std::numeric_limits<float>::max())
     return Estimate::anything(sum.value);
   // A device may flush each subnormal product.
   if (magnitude > 0)
-    bound += taps * std::numeric_limits<float>::min();
+    bound += static_cast<double>(taps) * std::numeric_limits<float>::min();
   return widen(sum, bound);
 }
 

@@ -471,7 +471,6 @@ LogicalResult Translator::run() {
   Block *body = addBlock(*prologue->getParent());
   builder.setInsertionPointToEnd(body);
   translate(kernel.front());
-
   spirv::ReturnOp::create(builder);
   prologue->getOperations().splice(prologue->end(), body->getOperations());
   body->erase();

@@ -110,7 +110,6 @@ static SmallVector<MatrixProduct> listBand(const Problem &problem,
 static SmallVector<MatrixProduct> listBandProducts(const Problem &problem,
                                                    const Box &tile,
                                                    MatrixShapeAttr shape) {
-
   int64_t lanes = getAdjacentAxis(problem.input) == Axis::Width
                       ? getLanes(problem.input, kRun)
                       : 1;

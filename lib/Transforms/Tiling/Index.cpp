@@ -128,8 +128,10 @@ Index tiling::operator+(Index lhs, Index rhs) {
     });
     if (place == terms.end() || place->value != term.value)
       terms.insert(place, term);
-    else if ((place->factor += term.factor) == 0)
+    else if (place->factor == -term.factor)
       terms.erase(place);
+    else
+      place->factor += term.factor;
   }
   return {getSum(terms).getSum(), offset};
 }

@@ -162,7 +162,7 @@ static std::optional<std::vector<uint8_t>> compileCase(Case &drawn,
   if (succeeded(prepared))
     artifact = compile(*drawn.module, drawn.options);
   if (succeeded(artifact))
-    return std::move(*artifact);
+    return artifact;
   outcome.kind = Outcome::Kind::Refused;
   outcome.message = toString(errors.takeError());
   return std::nullopt;
