@@ -106,6 +106,7 @@ TEST_F(IndexTest, ATileOfARunTimeExtentStartsInside) {
 }
 
 TEST_F(IndexTest, RandomExpressionsKeepTheirValues) {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must repeat.
   std::mt19937 random(7);
   auto between = [&](int64_t least, int64_t most) {
     return least + static_cast<int64_t>(random() % (most - least + 1));
