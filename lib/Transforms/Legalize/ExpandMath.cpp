@@ -27,7 +27,7 @@ enum class Extreme : uint8_t { Smaller, Larger };
 enum class NaNs : uint8_t { Propagate, Ignore };
 } // namespace
 
-/// A minimum or maximum. Against a constant it is one compare and one select.
+/// A minimum or maximum. Against a constant it is a compare and a select.
 template <Extreme Wanted, NaNs Rule>
 static Term pick(Term a, Term b) {
   if (isKnownNumber(a))
@@ -35,6 +35,11 @@ static Term pick(Term a, Term b) {
   bool isLarger = Wanted == Extreme::Larger;
   if constexpr (Rule == NaNs::Propagate) {
     Term takeB = isLarger ? a <= b : a >= b;
+    // Unless it was asked to keep NaNs, a driver turns this into an instruction
+    // that drops them.
+    if (!getTarget(a.getBuilder().getBlock()->getParentOp())
+             .has(Feature::PreserveNaN))
+      takeB = takeB & ~isNaN(a);
     return select(isKnownNumber(b) ? takeB : takeB | isNaN(b), b, a);
   } else {
     Term takeA = isLarger ? a > b : a < b;

@@ -6,8 +6,32 @@
 // CHECK-NEXT: %[[BELOW:.*]] = arith.cmpf ole, %[[X]], %[[ONE:.*]] : f32
 // CHECK-NEXT: arith.select %[[BELOW]], %[[ONE]], %[[X]]
 // CHECK-NEXT: dwconv.store
+module attributes {dwconv.target = #dwconv.target<features = preserve_nan>} {
 gpu.module @bound {
   gpu.func @bound(%input: memref<?xf32> {dwconv.name = "input"},
+                  %output: memref<?xf32> {dwconv.name = "output", dwconv.written},
+                  %at: i32 {dwconv.name = "at"})
+      kernel attributes {known_block_size = array<i32: 8, 1, 1>} {
+    %one = arith.constant 1.0 : f32
+    %x = dwconv.load %input[%at] : memref<?xf32> -> f32
+    %y = arith.maximumf %one, %x : f32
+    dwconv.store %output[%at], %y : memref<?xf32>, f32
+    gpu.return
+  }
+}
+}
+
+// -----
+
+// A driver that was not asked to keep NaNs would drop one here.
+// CHECK-LABEL: gpu.func @bound_by_bits
+// CHECK: %[[X:.*]] = dwconv.load
+// CHECK: arith.bitcast %[[X]]
+// CHECK: arith.cmpi ugt
+// CHECK: %[[TAKE:.*]] = arith.andi {{.*}} : i1
+// CHECK: arith.select %[[TAKE]], %{{.*}}, %[[X]]
+gpu.module @bound {
+  gpu.func @bound_by_bits(%input: memref<?xf32> {dwconv.name = "input"},
                   %output: memref<?xf32> {dwconv.name = "output", dwconv.written},
                   %at: i32 {dwconv.name = "at"})
       kernel attributes {known_block_size = array<i32: 8, 1, 1>} {

@@ -121,56 +121,65 @@ kernel void conv_depthwise(
         sum_3 = fma(input_value_3, filter_value, sum_3);
       }
     }
-    float4 result = select(sum, select(sum, float4(0.0f), sum <= float4(0.0f)), int4(params.scalar0) != int4(0));
-    float4 result_1 = select(result, float4(6.0f), result >= float4(6.0f));
-    float4 result_2 = select(result, result_1, int4(params.scalar0) == int4(2));
+    bool4 valid = (as_type<uint4>(sum) & uint4(0x7fffffffu)) > uint4(0x7f800000u);
+    float4 result = select(sum, float4(0.0f), sum <= float4(0.0f) && !valid);
+    float4 result_1 = select(sum, result, int4(params.scalar0) != int4(0));
+    bool4 valid_1 = (as_type<uint4>(result_1) & uint4(0x7fffffffu)) > uint4(0x7f800000u);
+    float4 result_2 = select(result_1, float4(6.0f), result_1 >= float4(6.0f) && !valid_1);
+    float4 result_3 = select(result_1, result_2, int4(params.scalar0) == int4(2));
     bool channel_inside = channel_1 < params.channels - 1;
     bool channel_inside_1 = channel_1 < params.channels - 2;
     bool channel_inside_2 = channel_1 < params.channels - 3;
     int output_at_1 = tile_c * output_at;
     int output_at_2 = tile_n * (params.output_width * params.output_height);
     int output_at_3 = tile_h * params.output_width * 4;
-    float4 result_3 = float4(result_2.x, channel_inside ? result_2.y : 0.0f, channel_inside_1 ? result_2.z : 0.0f, channel_inside_2 ? result_2.w : 0.0f);
-    output_data[tile_w + output_at_1 + output_at_2 + output_at_3] = half4(result_3);
-    float4 result_4 = select(sum_1, float4(0.0f), sum_1 <= float4(0.0f));
-    float4 result_5 = select(sum_1, result_4, int4(params.scalar0) != int4(0));
-    float4 result_6 = select(result_5, float4(6.0f), result_5 >= float4(6.0f));
-    float4 result_7 = select(result_5, result_6, int4(params.scalar0) == int4(2));
-    float result_8 = channel_inside ? result_7.y : 0.0f;
-    float result_9 = channel_inside_1 ? result_7.z : 0.0f;
-    float result_10 = channel_inside_2 ? result_7.w : 0.0f;
+    float4 result_4 = float4(result_3.x, channel_inside ? result_3.y : 0.0f, channel_inside_1 ? result_3.z : 0.0f, channel_inside_2 ? result_3.w : 0.0f);
+    output_data[tile_w + output_at_1 + output_at_2 + output_at_3] = half4(result_4);
+    bool4 valid_2 = (as_type<uint4>(sum_1) & uint4(0x7fffffffu)) > uint4(0x7f800000u);
+    float4 result_5 = select(sum_1, float4(0.0f), sum_1 <= float4(0.0f) && !valid_2);
+    float4 result_6 = select(sum_1, result_5, int4(params.scalar0) != int4(0));
+    bool4 valid_3 = (as_type<uint4>(result_6) & uint4(0x7fffffffu)) > uint4(0x7f800000u);
+    float4 result_7 = select(result_6, float4(6.0f), result_6 >= float4(6.0f) && !valid_3);
+    float4 result_8 = select(result_6, result_7, int4(params.scalar0) == int4(2));
+    float result_9 = channel_inside ? result_8.y : 0.0f;
+    float result_10 = channel_inside_1 ? result_8.z : 0.0f;
+    float result_11 = channel_inside_2 ? result_8.w : 0.0f;
     int row_17 = tile_h * 4;
     int output_at_4 = params.output_width + tile_w + output_at_1 + output_at_2;
     int output_at_5 = output_at_4 + output_at_3;
     if (row_17 < params.output_height - 1) {
-      float4 result_11 = float4(result_7.x, result_8, result_9, result_10);
-      output_data[output_at_5] = half4(result_11);
+      float4 result_12 = float4(result_8.x, result_9, result_10, result_11);
+      output_data[output_at_5] = half4(result_12);
     }
-    float4 result_12 = select(sum_2, float4(0.0f), sum_2 <= float4(0.0f));
-    float4 result_13 = select(sum_2, result_12, int4(params.scalar0) != int4(0));
-    float4 result_14 = select(result_13, float4(6.0f), result_13 >= float4(6.0f));
-    float4 result_15 = select(result_13, result_14, int4(params.scalar0) == int4(2));
-    float result_16 = channel_inside ? result_15.y : 0.0f;
-    float result_17 = channel_inside_1 ? result_15.z : 0.0f;
-    float result_18 = channel_inside_2 ? result_15.w : 0.0f;
+    bool4 valid_4 = (as_type<uint4>(sum_2) & uint4(0x7fffffffu)) > uint4(0x7f800000u);
+    float4 result_13 = select(sum_2, float4(0.0f), sum_2 <= float4(0.0f) && !valid_4);
+    float4 result_14 = select(sum_2, result_13, int4(params.scalar0) != int4(0));
+    bool4 valid_5 = (as_type<uint4>(result_14) & uint4(0x7fffffffu)) > uint4(0x7f800000u);
+    float4 result_15 = select(result_14, float4(6.0f), result_14 >= float4(6.0f) && !valid_5);
+    float4 result_16 = select(result_14, result_15, int4(params.scalar0) == int4(2));
+    float result_17 = channel_inside ? result_16.y : 0.0f;
+    float result_18 = channel_inside_1 ? result_16.z : 0.0f;
+    float result_19 = channel_inside_2 ? result_16.w : 0.0f;
     int output_at_6 = params.output_width * 2 + tile_w + output_at_1 + output_at_2;
     int output_at_7 = output_at_6 + output_at_3;
     if (row_17 < params.output_height - 2) {
-      float4 result_19 = float4(result_15.x, result_16, result_17, result_18);
-      output_data[output_at_7] = half4(result_19);
+      float4 result_20 = float4(result_16.x, result_17, result_18, result_19);
+      output_data[output_at_7] = half4(result_20);
     }
-    float4 result_20 = select(sum_3, float4(0.0f), sum_3 <= float4(0.0f));
-    float4 result_21 = select(sum_3, result_20, int4(params.scalar0) != int4(0));
-    float4 result_22 = select(result_21, float4(6.0f), result_21 >= float4(6.0f));
-    float4 result_23 = select(result_21, result_22, int4(params.scalar0) == int4(2));
-    float result_24 = channel_inside ? result_23.y : 0.0f;
-    float result_25 = channel_inside_1 ? result_23.z : 0.0f;
-    float result_26 = channel_inside_2 ? result_23.w : 0.0f;
+    bool4 valid_6 = (as_type<uint4>(sum_3) & uint4(0x7fffffffu)) > uint4(0x7f800000u);
+    float4 result_21 = select(sum_3, float4(0.0f), sum_3 <= float4(0.0f) && !valid_6);
+    float4 result_22 = select(sum_3, result_21, int4(params.scalar0) != int4(0));
+    bool4 valid_7 = (as_type<uint4>(result_22) & uint4(0x7fffffffu)) > uint4(0x7f800000u);
+    float4 result_23 = select(result_22, float4(6.0f), result_22 >= float4(6.0f) && !valid_7);
+    float4 result_24 = select(result_22, result_23, int4(params.scalar0) == int4(2));
+    float result_25 = channel_inside ? result_24.y : 0.0f;
+    float result_26 = channel_inside_1 ? result_24.z : 0.0f;
+    float result_27 = channel_inside_2 ? result_24.w : 0.0f;
     int output_at_8 = params.output_width * 3 + tile_w + output_at_1 + output_at_2;
     int output_at_9 = output_at_8 + output_at_3;
     if (row_17 < params.output_height - 3) {
-      float4 result_27 = float4(result_23.x, result_24, result_25, result_26);
-      output_data[output_at_9] = half4(result_27);
+      float4 result_28 = float4(result_24.x, result_25, result_26, result_27);
+      output_data[output_at_9] = half4(result_28);
     }
   }
 }

@@ -145,12 +145,14 @@ __kernel void depthwise_conv2d(
     float extra0_value = extra0_data[tile_c];
     float result = scalar0 != 0 ? extra0_value : 0.0f;
     float result_1 = sum + result;
+    bool valid = !((as_uint(result_1) & 0x7fffffffu) > 0x7f800000u);
     int output_at_1 = tile_n * output_at;
     int output_at_2 = tile_c * (output_width * output_height);
     int output_at_3 = tile_h * output_width * 8;
-    output_data[tile_w + output_at_1 + output_at_2 + output_at_3] = result_1 <= 0.0f ? 0.0f : result_1;
+    output_data[tile_w + output_at_1 + output_at_2 + output_at_3] = result_1 <= 0.0f && valid ? 0.0f : result_1;
     float result_2 = sum_1 + result;
-    float result_3 = result_2 <= 0.0f ? 0.0f : result_2;
+    bool valid_1 = !((as_uint(result_2) & 0x7fffffffu) > 0x7f800000u);
+    float result_3 = result_2 <= 0.0f && valid_1 ? 0.0f : result_2;
     int row_24 = tile_h * 8;
     int output_at_4 = output_width + tile_w + output_at_1 + output_at_2;
     int output_at_5 = output_at_4 + output_at_3;
@@ -158,42 +160,48 @@ __kernel void depthwise_conv2d(
       output_data[output_at_5] = result_3;
     }
     float result_4 = sum_2 + result;
-    float result_5 = result_4 <= 0.0f ? 0.0f : result_4;
+    bool valid_2 = !((as_uint(result_4) & 0x7fffffffu) > 0x7f800000u);
+    float result_5 = result_4 <= 0.0f && valid_2 ? 0.0f : result_4;
     int output_at_6 = output_width * 2 + tile_w + output_at_1 + output_at_2;
     int output_at_7 = output_at_6 + output_at_3;
     if (row_24 < output_height - 2) {
       output_data[output_at_7] = result_5;
     }
     float result_6 = sum_3 + result;
-    float result_7 = result_6 <= 0.0f ? 0.0f : result_6;
+    bool valid_3 = !((as_uint(result_6) & 0x7fffffffu) > 0x7f800000u);
+    float result_7 = result_6 <= 0.0f && valid_3 ? 0.0f : result_6;
     int output_at_8 = output_width * 3 + tile_w + output_at_1 + output_at_2;
     int output_at_9 = output_at_8 + output_at_3;
     if (row_24 < output_height - 3) {
       output_data[output_at_9] = result_7;
     }
     float result_8 = sum_4 + result;
-    float result_9 = result_8 <= 0.0f ? 0.0f : result_8;
+    bool valid_4 = !((as_uint(result_8) & 0x7fffffffu) > 0x7f800000u);
+    float result_9 = result_8 <= 0.0f && valid_4 ? 0.0f : result_8;
     int output_at_10 = output_width * 4 + tile_w + output_at_1 + output_at_2;
     int output_at_11 = output_at_10 + output_at_3;
     if (row_24 < output_height - 4) {
       output_data[output_at_11] = result_9;
     }
     float result_10 = sum_5 + result;
-    float result_11 = result_10 <= 0.0f ? 0.0f : result_10;
+    bool valid_5 = !((as_uint(result_10) & 0x7fffffffu) > 0x7f800000u);
+    float result_11 = result_10 <= 0.0f && valid_5 ? 0.0f : result_10;
     int output_at_12 = output_width * 5 + tile_w + output_at_1 + output_at_2;
     int output_at_13 = output_at_12 + output_at_3;
     if (row_24 < output_height - 5) {
       output_data[output_at_13] = result_11;
     }
     float result_12 = sum_6 + result;
-    float result_13 = result_12 <= 0.0f ? 0.0f : result_12;
+    bool valid_6 = !((as_uint(result_12) & 0x7fffffffu) > 0x7f800000u);
+    float result_13 = result_12 <= 0.0f && valid_6 ? 0.0f : result_12;
     int output_at_14 = output_width * 6 + tile_w + output_at_1 + output_at_2;
     int output_at_15 = output_at_14 + output_at_3;
     if (row_24 < output_height - 6) {
       output_data[output_at_15] = result_13;
     }
     float result_14 = sum_7 + result;
-    float result_15 = result_14 <= 0.0f ? 0.0f : result_14;
+    bool valid_7 = !((as_uint(result_14) & 0x7fffffffu) > 0x7f800000u);
+    float result_15 = result_14 <= 0.0f && valid_7 ? 0.0f : result_14;
     int output_at_16 = output_width * 7 + tile_w + output_at_1 + output_at_2;
     int output_at_17 = output_at_16 + output_at_3;
     if (row_24 < output_height - 7) {
