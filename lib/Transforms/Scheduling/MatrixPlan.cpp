@@ -7,9 +7,6 @@
 using namespace mlir;
 using namespace mlir::dwconv;
 
-/// The adjacent columns that a thread of a quad holds.
-static constexpr int64_t kRun = 4;
-
 std::optional<FragmentLayout>
 mlir::dwconv::getFragmentLayout(TargetAttr target) {
   MatrixShapeAttr shape = target.getMatrix();
@@ -65,7 +62,7 @@ bool mlir::dwconv::interleavesMatrices(const Problem &problem,
                                        TargetAttr target) {
   return getFragmentLayout(target) == FragmentLayout::Quads &&
          getMatrixAxis(problem) == Axis::Channel &&
-         kRun % problem.multiplier == 0 &&
+         kQuadRun % problem.multiplier == 0 &&
          schedule.tile[Axis::Channel] % (2 * target.getMatrix().getN()) == 0;
 }
 
@@ -111,7 +108,7 @@ static SmallVector<MatrixProduct> listBandProducts(const Problem &problem,
                                                    const Box &tile,
                                                    MatrixShapeAttr shape) {
   int64_t lanes = getAdjacentAxis(problem.input) == Axis::Width
-                      ? getLanes(problem.input, kRun)
+                      ? getLanes(problem.input, kQuadRun)
                       : 1;
   int64_t start = floorDiv(-problem.window[Axis::Width].low, lanes) * lanes;
   int64_t width = problem.input.extents[Axis::Width];

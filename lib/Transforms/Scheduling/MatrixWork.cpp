@@ -53,7 +53,6 @@ static RowElements countRowElements(const Plan &plan,
 static Accesses countAccesses(const Plan &plan, const Operand &operand,
                               double elements, const Box &step) {
   // One access of a warp reaches runs of columns in half of its tiles.
-  constexpr int64_t kRun = 4;
   MatrixShapeAttr shape = plan.target.getMatrix();
   Box tiles = plan.schedule.block;
   for (Axis axis : {Axis::Batch, Axis::Height, Axis::Width})
@@ -64,12 +63,12 @@ static Accesses countAccesses(const Plan &plan, const Operand &operand,
   bool isAlongRow = adjacent == getMatrixAxis(plan.problem);
   int64_t together =
       interleavesMatrices(plan.problem, plan.schedule, plan.target) ? 2 : 1;
-  int64_t lanes = getLanes(operand, isAlongRow ? kRun * together
+  int64_t lanes = getLanes(operand, isAlongRow ? kQuadRun * together
                                                : plan.schedule.tile[adjacent]);
   auto bytes = double(operand.getElementBytes() *
                       (isAlongRow ? shape.getK() * together : lanes));
   double lines = std::min(kWarp, countLines(operand, tiles, step, bytes) *
-                                     (isAlongRow ? 1 : kRun));
+                                     (isAlongRow ? 1 : kQuadRun));
   double count = elements / double(lanes);
   return {count, count * lines};
 }

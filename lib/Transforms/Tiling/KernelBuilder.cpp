@@ -8,10 +8,6 @@ using namespace mlir;
 using namespace mlir::dwconv;
 using namespace mlir::dwconv::tiling;
 
-Type tiling::getLanesType(Type scalar, int64_t lanes) {
-  return lanes == 1 ? scalar : VectorType::get(lanes, scalar);
-}
-
 KernelBuilder::KernelBuilder(gpu::GPUFuncOp kernel)
     : ImplicitLocOpBuilder(UnknownLoc::get(kernel.getContext()),
                            kernel.getContext()),

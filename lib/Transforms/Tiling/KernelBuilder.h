@@ -4,6 +4,7 @@
 #define DWCONV_LIB_TRANSFORMS_TILING_KERNELBUILDER_H
 
 #include "Index.h"
+#include "dwconv/Dialect/LegalOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 
 namespace mlir::dwconv::tiling {
@@ -61,9 +62,6 @@ private:
   DenseMap<Attribute, Value> constants;
   Operation *lastConstant = nullptr;
 };
-
-/// Returns `scalar`, or a vector of `lanes` of it.
-Type getLanesType(Type scalar, int64_t lanes);
 
 } // namespace mlir::dwconv::tiling
 

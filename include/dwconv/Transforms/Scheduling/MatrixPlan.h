@@ -37,6 +37,9 @@ enum class FragmentLayout {
   Columns
 };
 
+/// The adjacent columns that a thread of a quad holds.
+inline constexpr int64_t kQuadRun = 4;
+
 /// Returns the layout that the target's drivers use, if one is known.
 std::optional<FragmentLayout> getFragmentLayout(TargetAttr target);
 
